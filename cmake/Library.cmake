@@ -1,0 +1,34 @@
+# The shared library and its installation.
+
+file(GLOB_RECURSE WB_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c" "${PROJECT_SOURCE_DIR}/capi/*.c")
+file(GLOB WB_PUBLIC_HEADERS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/include/worldbit/*.h")
+
+add_library(worldbit SHARED ${WB_SOURCES})
+add_library(worldbit::worldbit ALIAS worldbit)
+wb_warnings(worldbit)
+set_target_properties(worldbit PROPERTIES C_VISIBILITY_PRESET hidden)
+target_compile_definitions(worldbit PRIVATE WB_BUILDING WB_VERSION_TEXT="${PROJECT_VERSION}")
+target_include_directories(worldbit
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(worldbit PRIVATE
+    worldbit_deps::msgpack worldbit_deps::lz4 worldbit_deps::xxhash worldbit_deps::ffi Threads::Threads ${CMAKE_DL_LIBS})
+
+if(UNIX AND NOT APPLE)
+    set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+    # A call from one public function to another, or into libc, goes straight there and not through a stub.
+    target_compile_options(worldbit PRIVATE -fno-plt -fno-semantic-interposition)
+    target_link_options(worldbit PRIVATE "LINKER:-Bsymbolic-functions" "LINKER:--version-script=${exports}")
+    set_property(TARGET worldbit APPEND PROPERTY LINK_DEPENDS "${exports}")
+    target_link_libraries(worldbit PRIVATE m)
+    # Clang leaves a sanitizer's symbols for the program to supply.
+    if(NOT WB_SANITIZE)
+        target_link_options(worldbit PRIVATE "LINKER:-z,defs")
+    endif()
+endif()
+
+install(TARGETS worldbit
+    LIBRARY COMPONENT runtime
+    RUNTIME COMPONENT runtime
+    ARCHIVE COMPONENT development)
+install(FILES ${WB_PUBLIC_HEADERS} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/worldbit" COMPONENT development)

@@ -1,0 +1,40 @@
+# Each sub-folder is one GoogleTest program, test_<folder>, and one CTest test, core.<folder>.
+
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+    message(FATAL_ERROR "The tests need GoogleTest: install libgtest-dev (Debian, Ubuntu), gtest-devel (Fedora) or "
+                        "googletest (Homebrew), or configure with -DWB_TESTS=OFF.")
+endif()
+
+# Test code is compiled far more often than it is run, and the library that it calls stays optimised.
+if(NOT MSVC)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+endif()
+
+# The kernels are internal and chosen at run time, so their test compiles them itself to reach every variant.
+file(GLOB kernel_sources CONFIGURE_DEPENDS
+    "${PROJECT_SOURCE_DIR}/src/base/cpu.c" "${PROJECT_SOURCE_DIR}/src/query/kernels*.c")
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*")
+foreach(suite IN LISTS suites)
+    file(GLOB sources CONFIGURE_DEPENDS "${suite}/*.cpp")
+    if(NOT sources)
+        continue()
+    endif()
+    set(program test_${suite})
+    add_executable(${program} ${sources})
+    wb_warnings(${program})
+    target_include_directories(${program} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_compile_definitions(${program} PRIVATE WB_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${program} PRIVATE worldbit GTest::gtest_main Threads::Threads)
+
+    if(suite STREQUAL "kernels")
+        target_sources(${program} PRIVATE ${kernel_sources})
+        target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    else()
+        target_precompile_headers(${program} PRIVATE <gtest/gtest.h>)
+    endif()
+
+    add_test(NAME core.${suite} COMMAND ${program} --gtest_brief=1)
+    set_tests_properties(core.${suite} PROPERTIES LABELS core TIMEOUT 600)
+endforeach()

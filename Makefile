@@ -1,0 +1,148 @@
+# The commands of the project. Each installs what it needs, and says so. docs/building.md tells more.
+#
+#   make demo     build, and run the C host and the Python simulation
+#   make test     run every test suite
+#   make lint     check formatting, static analysis, types, compiler warnings and the floor rule
+#   make check    run the slower gates: the tests under ASan with UBSan, and under TSan
+#   make bench    run the benchmark beside its peers; ROWS="frame get" picks rows, QUICK=1 makes a short run
+#   make format   rewrite the sources in the project's format
+#
+# A binding plugs in through bindings/<language>/<language>.mk, which is included at the end of this file:
+#
+#   test: test-ruby                        add a step to demo, test, lint, check, bench or format
+#   test-ruby: setup-ruby library          `library` builds $(LIBRARY); `tree-release` builds all of $(RELEASE)
+#   	ruby tests/ruby/all.rb
+#   .PHONY: test-ruby
+#
+#   APT_ruby += ruby:ruby ruby-dev         setup-<group> installs the group's three lists, for any group name.
+#   PIP_ruby += $(PIP_SWIG)                After a colon stands a command or header whose presence makes the Debian
+#   CONDA_ruby += ruby=3.3                 package needless. Programs from PyPI land in $(BIN), and those from
+#                                          conda-forge under $(CONDA)/<group>.
+#   CMAKE_release += -DWB_RUBY=ON          options of a CMake tree: demo, release, asan or tsan. A tree is also a
+#   APT_release += ruby-dev                group, set up before it is configured. CTest runs the tests it registers.
+#   MYPY_SOURCES += bindings/ruby/gen.py   more Python source for `mypy --strict`
+#
+# Without micromamba, setup-<group> only explains what to do. A step that then lacks its tool runs
+# `$(SKIP) "what and why"`, which fails in CI.
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+BUILD ?= $(CURDIR)/build
+VENV ?= $(BUILD)/venv
+CONDA ?= $(BUILD)/conda
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# A newer compiler's new warning must not stop a user's build, so only CI and `make lint` make warnings errors.
+WERROR ?= $(if $(CI),ON,OFF)
+
+BIN := $(VENV)/bin
+PYTHON := $(BIN)/python
+RELEASE := $(BUILD)/release
+LIBRARY := $(RELEASE)/libworldbit.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
+SKIP := sh tools/setup.sh skip
+CTEST := ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
+
+.PHONY: help demo test lint check bench format clean library
+help:
+	@sed -n 's/^#   make /make /p' Makefile
+
+clean:
+	rm -rf "$(BUILD)"
+
+# Set-up
+
+PIP_SWIG := swig~=4.5.1
+PIP_PYTEST := pytest~=9.0
+
+APT_library := gcc:cc libc6-dev:stdio.h cmake:cmake ninja-build:ninja python3:python3 libffi-dev:ffi.h \
+	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h
+APT_GTEST := g++:c++ libgtest-dev:gtest/gtest.h
+APT_release := $(APT_GTEST)
+APT_asan := $(APT_GTEST)
+APT_tsan := $(APT_GTEST)
+PIP_tools := $(PIP_PYTEST)
+PIP_lint := clang-format~=23.1.5 clang-tidy~=23.1.5 ruff~=0.17.8 mypy~=2.5.0
+CONDA_peers := entt=3.16
+
+quoted = $(foreach word,$(1),'$(word)')
+setup-%:
+	@sh tools/setup.sh apt $(call quoted,$(APT_$*))
+	@sh tools/setup.sh pip "$(VENV)" $(call quoted,$(PIP_$*))
+	@sh tools/setup.sh conda "$(CONDA)/$*" $(call quoted,$(CONDA_$*))
+
+# CMake trees
+
+SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g" \
+	-DCMAKE_CXX_FLAGS_RELWITHDEBINFO=-g1
+CMAKE_demo := -DWB_TESTS=OFF
+CMAKE_release := "-DEnTT_ROOT=$(CONDA)/peers"
+CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined
+CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread
+
+# .SECONDARY keeps make from treating the steps of these chains as files to delete.
+.SECONDARY:
+configure-%: setup-library setup-%
+	cmake -S . -B "$(BUILD)/$*" -G Ninja --log-level=NOTICE -Wno-deprecated --no-warn-unused-cli \
+		-DWB_WERROR=$(WERROR) $(CMAKE_$*)
+
+tree-%: configure-%
+	cmake --build "$(BUILD)/$*" --parallel $(JOBS)
+
+library: configure-release
+	cmake --build "$(RELEASE)" --parallel $(JOBS) --target worldbit
+
+# Tests
+
+.PHONY: test-native test-tools check-asan check-tsan
+test: test-native test-tools
+test-native: tree-release
+	$(CTEST) "$(RELEASE)"
+
+test-tools: setup-tools
+	"$(PYTHON)" -m pytest --quiet tests/tools
+
+check: check-asan check-tsan
+check-asan: tree-asan
+	UBSAN_OPTIONS=print_stacktrace=1 $(CTEST) "$(BUILD)/asan"
+
+# Older TSan runtimes cannot start under the address randomisation of newer kernels.
+check-tsan: tree-tsan
+	$$(setarch -R true 2>/dev/null && echo setarch -R) $(CTEST) "$(BUILD)/tsan"
+
+# Lint
+
+C_SOURCES = $(shell find $(wildcard src capi bindings examples tests) -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+MYPY_SOURCES := tools
+
+# Where the release tree already makes warnings errors, it is not built a second time.
+STRICT := $(if $(filter ON,$(WERROR)),release,strict)
+APT_strict = $(APT_release)
+PIP_strict = $(PIP_release)
+CMAKE_strict = $(CMAKE_release) -DWB_WERROR=ON
+
+.PHONY: lint-format lint-python lint-floors lint-native format-sources
+lint: lint-format lint-python lint-floors lint-native
+lint-format: setup-lint
+	@echo "clang-format: $(words $(C_SOURCES)) files"
+	@"$(BIN)/clang-format" --dry-run --Werror $(C_SOURCES)
+	"$(BIN)/ruff" format --check --quiet .
+
+lint-python: setup-lint
+	"$(BIN)/ruff" check .
+	"$(BIN)/mypy" --strict --cache-dir "$(BUILD)/mypy" $(MYPY_SOURCES)
+
+lint-floors: setup-lint
+	"$(PYTHON)" tools/check_floors.py
+
+lint-native: setup-lint setup-peers tree-$(STRICT)
+	"$(PYTHON)" tools/run_tidy.py --jobs $(JOBS) "$(BUILD)/$(STRICT)"
+
+format: format-sources
+format-sources: setup-lint
+	@"$(BIN)/clang-format" -i $(C_SOURCES)
+	"$(BIN)/ruff" check --select I --fix --quiet .
+	"$(BIN)/ruff" format .
+
+include $(sort $(wildcard bindings/*/*.mk))

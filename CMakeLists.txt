@@ -36,6 +36,7 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
+include(cmake/Loader.cmake)
 
 if(WB_PYTHON)
     add_subdirectory(bindings/python)

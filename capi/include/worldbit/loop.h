@@ -61,9 +61,9 @@ WB_API wb_status wb_loop_collect(wb_loop loop, const wb_batch *const **batches, 
 /// 1 if the entity is one that the loop set out to visit and, change terms apart, still matches; else 0.
 WB_API uint32_t wb_loop_matches(wb_loop loop, wb_entity entity);
 
-/// Keeps the memory behind one column of the current batch allocated until wb_pin_release, whatever happens to the
+/// Keeps the memory behind one column of a valid batch allocated until wb_pin_release, whatever happens to the
 /// world. After the batch, the memory may be stale but is safe to read and write. A NULL column gives a null pin.
-WB_API wb_status wb_loop_pin(wb_loop loop, uint32_t column, wb_pin *pin);
+WB_API wb_status wb_batch_pin(const wb_batch *batch, uint32_t column, wb_pin *pin);
 
 /// Releases a pin. Any thread may call it.
 WB_API wb_status wb_pin_release(wb_pin pin);

@@ -15,6 +15,9 @@
     SORT(PIN, "pin")                                                                                                   \
     SORT(OBSERVER, "observer")                                                                                         \
     SORT(READER, "reader")                                                                                             \
+    SORT(BYTES, "byte buffer")                                                                                         \
+    SORT(SNAPSHOT, "snapshot")                                                                                         \
+    SORT(REPORT, "report")                                                                                             \
     SORT(COMMANDS, "command buffer")
 
 typedef enum wbi_handle_sort {

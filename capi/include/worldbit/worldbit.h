@@ -11,6 +11,7 @@
 #include "observer.h"
 #include "query.h"
 #include "relation.h"
+#include "snapshot.h"
 #include "type.h"
 #include "value.h"
 #include "world.h"

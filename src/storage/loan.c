@@ -97,15 +97,15 @@ void wbi_loan_begin(wbi_storage *storage, wbi_loan *loan) {
     storage->loan_count++;
 }
 
-void wbi_loan_end(wbi_storage *storage, wbi_loan *loan, bool keep) {
+void wbi_loan_end(wbi_storage *storage, wbi_loan *loan) {
     wbi_column *column = loan->column;
-    if (keep) scatter(loan);
+    scatter(loan);
     wbi_loan **link = &column->loans;
     while (*link != loan) link = &(*link)->next;
     *link = loan->next;
     if (!column->loans) column->flags &= ~(uint32_t)WBI_LENT;
     storage->loan_count--;
-    for (wbi_loan *other = column->loans; keep && other; other = other->next) wbi_loan_refresh(other);
+    for (wbi_loan *other = column->loans; other; other = other->next) wbi_loan_refresh(other);
 }
 
 uint8_t *wbi_loans_find(const wbi_column *column, uint32_t row) {

@@ -10,7 +10,7 @@
 typedef struct wbi_loan {
     struct wbi_loan *next; // Of the same column.
     wbi_column *column;
-    uint8_t *data;
+    uint8_t *slab, *data; // The items start at `data`, which lies in `slab`.
     bool writable;
     wbi_bitmap rows;             // One item each, in order.
     uint16_t before[WBI_BLOCKS]; // Items in earlier blocks.
@@ -22,8 +22,8 @@ typedef struct wbi_loan {
 // alone.
 void wbi_loan_begin(wbi_storage *storage, wbi_loan *loan);
 
-// Ends a loan, writing its dirty rows back if `keep` is set.
-void wbi_loan_end(wbi_storage *storage, wbi_loan *loan, bool keep);
+// Ends a loan, and writes its dirty rows back.
+void wbi_loan_end(wbi_storage *storage, wbi_loan *loan);
 
 // Writes the dirty rows of a column's loans back, without ending them.
 void wbi_loans_flush(wbi_column *column);

@@ -45,6 +45,7 @@ enum {
     WB_PARTIAL_CALLBACK = 1, ///< An observer, hook or other callback failed after the change.
     WB_PARTIAL_CASCADE = 2,  ///< Changes made by observers failed, or ran away and were stopped.
     WB_PARTIAL_COMMANDS = 3, ///< Some commands of a buffer failed; the others were applied.
+    WB_PARTIAL_TRAVEL = 4,   ///< A travel failed; the frame ran in the world that it began in.
 
     WB_ERROR_ARGUMENT = -1,   ///< A null pointer, or a value that makes no sense.
     WB_ERROR_HANDLE = -2,     ///< A null, stale or foreign handle or token, or one of another sort.

@@ -104,11 +104,10 @@ static wb_status add_term(const compiler *c, const wb_term *terms, uint32_t coun
     return WB_OK;
 }
 
-static void hide_unless_named(const compiler *c, const wb_term *terms, uint32_t count, wb_type tag) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (terms[i].type == tag) return;
+void wbi_filter_reveal(wbi_filter *filter, wb_type tag) {
+    for (uint32_t i = filter->explicit_count; i < filter->test_count; i++) {
+        if (filter->tests[i].type == tag) filter->tests[i] = filter->tests[--filter->test_count];
     }
-    add_test(c, &(wb_term){.type = tag}, WBI_FORBID, 0);
 }
 
 static wb_status keep_list(const compiler *c, const char *what, const uint32_t *given, uint32_t count, uint32_t largest,
@@ -147,8 +146,9 @@ wb_status wbi_filter_compile(wbi_filter *filter, const wbi_registry *registry, c
     if (!filter->tests || !filter->outputs) return WB_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) WBI_TRY(add_term(&c, terms, count, i));
     filter->explicit_count = filter->test_count;
-    if (!(own.flags & WB_QUERY_DISABLED)) hide_unless_named(&c, terms, count, WB_DISABLED);
-    if (!(own.flags & WB_QUERY_ABSTRACT)) hide_unless_named(&c, terms, count, WB_ABSTRACT);
+    if (!(own.flags & WB_QUERY_DISABLED)) add_test(&c, &(wb_term){.type = WB_DISABLED}, WBI_FORBID, 0);
+    if (!(own.flags & WB_QUERY_ABSTRACT)) add_test(&c, &(wb_term){.type = WB_ABSTRACT}, WBI_FORBID, 0);
+    for (uint32_t i = 0; i < count; i++) wbi_filter_reveal(filter, terms[i].type);
     filter->includes_inactive = own.flags & WB_QUERY_INACTIVE;
     filter->cluster_count = own.cluster_count;
     filter->chunk_count = own.chunk_count;

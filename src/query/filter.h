@@ -47,6 +47,9 @@ wb_status wbi_filter_compile(wbi_filter *filter, const wbi_registry *registry, c
                              const wb_query_desc *desc);
 void wbi_filter_free(wbi_filter *filter, const wb_allocator *allocator);
 
+// Stops leaving out the entities with this tag, if it is Disabled or Abstract.
+void wbi_filter_reveal(wbi_filter *filter, wb_type tag);
+
 // Whether the chunk's cluster and index are wanted.
 bool wbi_filter_admits(const wbi_filter *filter, const wbi_storage *storage, const wbi_chunk *chunk);
 

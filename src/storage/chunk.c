@@ -34,6 +34,7 @@ wbi_chunk *wbi_chunk_ensure(wbi_storage *storage, uint32_t index) {
         wbi_free(storage->allocator, chunk);
         return NULL;
     }
+    storage->allocated_chunks++;
     return storage->chunks.items[index] = chunk;
 }
 

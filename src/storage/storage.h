@@ -118,6 +118,7 @@ typedef struct wbi_storage {
     wbi_heap *heap;
     bool dependent;
     uint32_t first_free_chunk; // No chunk below it is unregistered.
+    uint32_t allocated_chunks;
     uint32_t loan_count;
     uint64_t watcher_serial;
 } wbi_storage;
@@ -177,6 +178,12 @@ WBI_INLINE wbi_chunk *wbi_chunk_if(const wbi_storage *storage, wb_entity entity,
 WBI_INLINE wbi_chunk *wbi_chunk_if_alive(const wbi_storage *storage, wb_entity entity) {
     wbi_chunk *chunk = wbi_chunk_if(storage, entity, WBI_LOADED);
     return chunk ? chunk : wbi_chunk_if(storage, entity, WBI_UNLOADED);
+}
+
+// Whether this world issued or held the id and it has died since. An id that it has never seen has not.
+WBI_INLINE bool wbi_entity_has_died(const wbi_storage *storage, wb_entity entity) {
+    const wbi_chunk *chunk = wbi_chunk_at(storage, wbi_chunk_index_of(entity));
+    return chunk && chunk->stamps[wbi_row_of(entity)] >> 2 >= entity >> 32 && !wbi_chunk_if_alive(storage, entity);
 }
 
 WBI_INLINE wbi_column *wbi_column_of(const wbi_chunk *chunk, wb_type type) {

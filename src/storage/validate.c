@@ -61,10 +61,7 @@ static wb_status check_links(const wbi_storage *storage, const wbi_column *colum
         EXPECT(targets[i] && (i == 0 || wbi_slot_order(targets[i - 1]) < wbi_slot_order(targets[i])), column->chunk,
                "targets are null or out of order");
         // A partial snapshot may refer to a chunk that this world knows nothing of, but never to an id that died here.
-        const wbi_chunk *home = wbi_chunk_at(storage, wbi_chunk_index_of(targets[i]));
-        bool died = home && home->stamps[wbi_row_of(targets[i])] >> 2 >= targets[i] >> 32 &&
-                    !wbi_chunk_if_alive(storage, targets[i]);
-        EXPECT(!died, column->chunk, "a link to a dead entity");
+        EXPECT(!wbi_entity_has_died(storage, targets[i]), column->chunk, "a link to a dead entity");
         const wbi_sources *sources = wbi_sources_of(storage, targets[i], column->store->id);
         EXPECT(storage->links.stale ||
                    (sources && wbi_sources_have(sources, (uint32_t)wbi_entity_at(column->chunk, row))),

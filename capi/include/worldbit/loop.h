@@ -65,7 +65,7 @@ WB_API uint32_t wb_loop_matches(wb_loop loop, wb_entity entity);
 /// world. After the batch, the memory may be stale but is safe to read and write. A NULL column gives a null pin.
 WB_API wb_status wb_batch_pin(const wb_batch *batch, uint32_t column, wb_pin *pin);
 
-/// Releases a pin. Any thread may call it.
+/// Releases a pin, or does nothing for a null one. Any thread may call it.
 WB_API wb_status wb_pin_release(wb_pin pin);
 
 /// Works on one batch. `commands` is valid during the call.

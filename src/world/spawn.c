@@ -188,6 +188,10 @@ static void commit(wbi_world *world, const order *wanted, wb_entity *ids) {
 }
 
 static wb_status create(wbi_world *world, const order *wanted, wb_entity *entities, uint32_t entity_count) {
+    if (world->replacing) {
+        return wbi_fail(WB_ERROR_BUSY, "cannot create an entity while hearing of what a load, a restore or a transfer "
+                                       "takes away: record a command");
+    }
     uint32_t queued = world->cascade.queue.commands.count;
     wb_status status = reserve(world, wanted, entity_count);
     bool heard = status == WB_OK && !wbi_world_defers(world) && is_heard(world, wanted);

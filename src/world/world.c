@@ -41,6 +41,10 @@ static void dismantle(wbi_world *world) {
     wbi_handle_destroy(world->handle);
     wbi_guest_disown(&world->possession);
     wbi_workers_stop(&world->workers);
+    while (world->dependents.last) {
+        wbi_dependent *dependent = WBI_CONTAINER(world->dependents.last, wbi_dependent, node);
+        dependent->destroy(dependent);
+    }
     wbi_queries_free(&world->queries);
     wbi_command_buffers_free(world);
     wbi_channels_free(world);

@@ -25,6 +25,12 @@ typedef struct wbi_scratch {
     WBI_ARRAY(uint8_t) previous; // A value before it was set.
 } wbi_scratch;
 
+// Something of a higher floor that goes with the world. It calls no user code, and takes itself out of the chain.
+typedef struct wbi_dependent {
+    wbi_node node;
+    void (*destroy)(struct wbi_dependent *dependent);
+} wbi_dependent;
+
 struct wbi_world {
     uint32_t gate;
     uint32_t holds; // Calls under way, and owners, that forbid destroying the world.
@@ -40,6 +46,8 @@ struct wbi_world {
     wbi_chain command_buffers;
     wbi_scratch scratch;
     wbi_workers workers;
+    wbi_chain dependents;
+    bool replacing; // Observers are hearing of what is about to be replaced; see replace.h.
     wb_world handle;
     uintptr_t freezer;      // The thread that may use queries while frozen; none during a parallel run.
     wb_world_config config; // With defaults filled in.

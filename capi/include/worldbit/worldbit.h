@@ -4,6 +4,7 @@
 
 #include "app.h"
 #include "base.h"
+#include "checkpoint.h"
 #include "cluster.h"
 #include "commands.h"
 #include "engine.h"

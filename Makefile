@@ -4,7 +4,8 @@
 #   make test     run every test suite
 #   make lint     check formatting, static analysis, types, compiler warnings and the floor rule
 #   make check    run the slower gates: the tests under ASan with UBSan, and under TSan
-#   make bench    run the benchmark beside its peers; ROWS="frame get" picks rows, QUICK=1 makes a short run
+#   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
+#   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
 #   make format   rewrite the sources in the project's format
 #
 # A binding plugs in through bindings/<language>/<language>.mk, which is included at the end of this file:
@@ -41,6 +42,7 @@ BIN := $(VENV)/bin
 PYTHON := $(BIN)/python
 RELEASE := $(BUILD)/release
 LIBRARY := $(RELEASE)/libworldbit.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
+BENCH := $(RELEASE)/tests/bench/worldbit_bench
 SKIP := sh tools/setup.sh skip
 CTEST := ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
@@ -77,7 +79,7 @@ setup-%:
 SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g" \
 	-DCMAKE_CXX_FLAGS_RELWITHDEBINFO=-g1
 CMAKE_demo := -DWB_TESTS=OFF
-CMAKE_release := "-DEnTT_ROOT=$(CONDA)/peers"
+CMAKE_release := -DWB_BENCH=ON "-DWB_BENCH_FLAGS=$(BENCH_FLAGS)" "-DEnTT_ROOT=$(CONDA)/peers"
 CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined
 CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread
 
@@ -110,6 +112,21 @@ check-asan: tree-asan
 # Older TSan runtimes cannot start under the address randomisation of newer kernels.
 check-tsan: tree-tsan
 	$$(setarch -R true 2>/dev/null && echo setarch -R) $(CTEST) "$(BUILD)/tsan"
+
+# Demo and benchmark
+
+.PHONY: demo-host bench-program bench-native
+demo: demo-host
+demo-host: configure-demo
+	cmake --build "$(BUILD)/demo" --parallel $(JOBS) --target example_host
+	"$(BUILD)/demo/examples/c/example_host" "$(BUILD)/demo/$(notdir $(LIBRARY))"
+
+bench: bench-native
+bench-program: setup-peers configure-release
+	cmake --build "$(RELEASE)" --parallel $(JOBS) --target worldbit_bench
+
+bench-native: bench-program
+	"$(BENCH)" $(if $(QUICK),--quick) $(ROWS)
 
 # Lint
 

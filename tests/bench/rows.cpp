@@ -1,0 +1,112 @@
+// Every row and its targets.
+#include "rows.hpp"
+
+#include "trial.hpp"
+
+namespace bench {
+namespace {
+
+const std::vector<uint32_t> BOTH = {100'000, 1'000'000};
+const std::vector<uint32_t> SMALL = {100'000};
+const std::vector<uint32_t> LARGE = {1'000'000};
+const std::vector<uint32_t> TEN_MILLION = {10'000'000};
+constexpr const char *NS = "ns per entity";
+constexpr const char *NS_PER_MATCH = "ns per match";
+
+Target flecs(double limit) {
+    return {limit, {FLECS}, "flecs"};
+}
+Target entt(double limit) {
+    return {limit, {ENTT, ENTT_GROUP}, "EnTT"};
+}
+Target entt_view(double limit) {
+    return {limit, {ENTT}, "EnTT view"};
+}
+Target plain(double limit) {
+    return {limit, {PLAIN}, "plain C"};
+}
+Target baseline(double limit) {
+    return {limit, {BASELINE}, "baseline"};
+}
+Target at_most(double limit) {
+    return {limit, {}, ""};
+}
+
+// clang-format off
+Table frame() {
+    return {"A frame", {
+        {"frame", "frame", "ms", SMALL, {flecs(1.0 / 3), entt(0.25)}, 3, Summary::FRAMES, 1219697118},
+    }};
+}
+
+Table entities() {
+    return {"Entities and components", {
+        {"create", "create with two values", NS, BOTH, {entt(0.7)}},
+        {"create-bulk", "bulk create from arrays", NS, BOTH, {flecs(0.5), entt(0.12)}},
+        {"destroy-ordered", "destroy, in order", NS, BOTH, {flecs(0.5), entt(0.3)}},
+        {"destroy-shuffled", "destroy, shuffled", NS, BOTH, {flecs(0.4), entt(0.25)}},
+        {"add-remove", "add and remove a component", NS, BOTH, {entt(0.4)}},
+        {"get", "get by id, shuffled", NS, BOTH, {flecs(0.5), entt(1.5)}, 3},
+        {"set-observed", "set with one observer", NS, BOTH, {flecs(0.25), entt(3)}, 3},
+    }};
+}
+
+Table iteration() {
+    return {"Iteration", {
+        {"iterate-dense", "dense", NS, BOTH, {plain(1.15)}, 3},
+        {"iterate-tags", "ten random tags", NS, BOTH, {plain(1.15)}, 3},
+        {"iterate-50", "a random 50% match", NS_PER_MATCH, BOTH, {entt_view(0.25)}, 3},
+        {"iterate-10", "a random 10% match", NS_PER_MATCH, BOTH, {entt_view(0.7)}, 3},
+        {"iterate-50-changing", "50%, and 1% change sides between passes", NS_PER_MATCH, BOTH, {entt_view(0.25)}, 3},
+        {"iterate-10-changing", "10%, and 1% change sides between passes", NS_PER_MATCH, BOTH, {entt_view(0.7)}, 3},
+        {"iterate-50-kind", "50%, matches of their own entity kind", NS_PER_MATCH, BOTH, {plain(1.25)}, 3},
+        {"iterate-10-kind", "10%, matches of their own entity kind", NS_PER_MATCH, BOTH, {plain(1.25)}, 3},
+    }};
+}
+
+Table snapshots() {
+    return {"Snapshots", {
+        {"save-memory", "save to memory", NS, BOTH, {entt(0.8)}},
+        {"save-size", "size of a snapshot", "B per entity", SMALL, {at_most(21)}, 1},
+        {"save-file", "memory that saving to a file needs", "MB", TEN_MILLION, {at_most(64)}, 1},
+        {"load", "load", NS, BOTH, {entt(0.15)}},
+        {"checkpoint", "checkpoint", NS, BOTH, {plain(2)}, 3},
+        {"restore", "restore", NS, BOTH, {plain(2)}, 3},
+        {"restore-small", "restore with four components", NS, {10'000}, {plain(2)}},
+        {"delta-size", "a delta after 1% of the entities changed", "% of a snapshot", SMALL, {at_most(3)}, 1},
+    }};
+}
+
+Table footprint() {
+    return {"Footprint", {
+        {"memory-entity", "resident memory, two values", "B per entity", LARGE, {at_most(24)}, 1},
+        {"memory-rare", "a 1 KB component on one entity in 4096", "KB each", LARGE, {at_most(64)}, 1},
+        {"empty-world-time", "create and destroy an empty world", "µs", {0}, {at_most(10)}},
+        {"empty-world-memory", "an empty world", "KB", {0}, {at_most(32)}, 1},
+    }};
+}
+
+Table scaling() {
+    return {"Scaling", {
+        {"threads", "a compute-heavy system on two threads, against one", NS, SMALL, {baseline(1 / 1.7)}, 3},
+        {"families", "iterate three-level families, against a flat world", NS, {300'000}, {baseline(1.2)}, 3},
+        {"types-create", "create with 500 more types, against none", NS, SMALL, {baseline(1.3)}},
+        {"types-set", "set with 500 more types", NS, SMALL, {baseline(1.3)}},
+        {"types-destroy", "destroy with 500 more types", NS, SMALL, {baseline(1.3)}},
+        {"observers-create", "create with 1,000 unrelated observers, against none", NS, SMALL, {baseline(1.3)}},
+        {"observers-set", "set with 1,000 unrelated observers", NS, SMALL, {baseline(1.3)}},
+        {"observers-destroy", "destroy with 1,000 unrelated observers", NS, SMALL, {baseline(1.3)}},
+        {"needles", "iterate 100 matches, against a tenth of the world", NS_PER_MATCH, TEN_MILLION, {baseline(2)}, 3},
+        {"needles-changing", "the same, and one leaves and returns between passes", NS_PER_MATCH, TEN_MILLION,
+         {baseline(2)}, 3},
+    }};
+}
+// clang-format on
+
+} // namespace
+
+std::vector<Table> all_tables() {
+    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling()};
+}
+
+} // namespace bench

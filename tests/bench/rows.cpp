@@ -35,7 +35,7 @@ Target at_most(double limit) {
 // clang-format off
 Table frame() {
     return {"A frame", {
-        {"frame", "frame", "ms", SMALL, {flecs(1.0 / 3), entt(0.25)}, 3, Summary::FRAMES, 1219697118},
+        {"frame", "frame", "ms", SMALL, {flecs(1.0 / 3), entt(0.25)}, 5, Summary::FRAMES, 1219697118},
     }};
 }
 

@@ -17,8 +17,8 @@ inline void must(wb_status status) {
     if (status != WB_OK) fail();
 }
 
-/// In the order in which World registers them. The last is followed by the other numbered tags.
-enum : wb_type { POSITION = WB_FIRST_USER_TYPE, VELOCITY, HEALTH, BURNING, ENEMY, MOVER_KIND, FIRST_TAG };
+/// In the order in which they are registered. The last is followed by the other numbered tags.
+enum : wb_type { POSITION = WB_TIME + 1, VELOCITY, HEALTH, BURNING, ENEMY, MOVER_KIND, FIRST_TAG };
 
 template <class T> inline constexpr wb_type TYPE_OF = 0;
 template <> inline constexpr wb_type TYPE_OF<Position> = POSITION;
@@ -84,6 +84,8 @@ inline wb_type register_type(wb_world world, const std::string &name, uint32_t c
 }
 
 inline void register_types(wb_world world) {
+    // An app's world starts with Time. Any other gets a stand-in, so that the ids are the same constants in both.
+    if (wb_type_find(world, "Time") == 0) register_type(world, "Time", WB_CATEGORY_TAG);
     register_type(world, "Position", WB_CATEGORY_COMPONENT, WB_F32);
     register_type(world, "Velocity", WB_CATEGORY_COMPONENT, WB_F32);
     register_type(world, "Health", WB_CATEGORY_COMPONENT, WB_I32);
@@ -98,20 +100,21 @@ struct Empty {
     explicit Empty(uint32_t threads = 1) {
         wb_world_config config = {sizeof config, WB_WORLD_OPEN_TYPES};
         config.thread_count = threads;
-        must(wb_world_create(&config, &world));
-        must(wb_world_initialize(world, 0));
+        must(wb_world_create(&config, &handle));
+        must(wb_world_initialize(handle, 0));
     }
     Empty(const Empty &) = delete;
     ~Empty() {
-        wb_world_destroy(world);
+        wb_world_destroy(handle);
     }
-    wb_world world = 0;
+    wb_world handle = 0;
 };
 
-struct World : Empty {
+/// Works on a world that something else owns.
+struct Adapter {
     using Id = wb_entity;
 
-    explicit World(uint32_t threads = 1) : Empty(threads) {
+    explicit Adapter(wb_world handle) : world(handle) {
         register_types(world);
     }
 
@@ -133,6 +136,11 @@ struct World : Empty {
         return spawn_values(mover_place, values, 2);
     }
 
+    Id spawn(const Position &position, const Velocity &velocity, const Health &health, bool enemy) const {
+        const void *values[] = {&position, &velocity, &health, nullptr};
+        return spawn_values(nullptr, values, enemy ? 4 : 3);
+    }
+
     void spawn_many(const Position *positions, const Velocity *velocities, Id *ids, uint32_t count) const {
         static constexpr wb_type types[] = {POSITION, VELOCITY};
         const void *values[] = {positions, velocities};
@@ -141,6 +149,10 @@ struct World : Empty {
 
     void destroy(Id id) const {
         must(wb_destroy(world, id));
+    }
+
+    void toggle(Id id, const Burning &burning) const {
+        must(wb_has(world, id, BURNING) ? wb_remove(world, id, BURNING) : wb_add(world, id, BURNING, &burning));
     }
 
     void add_tag(Id id, uint32_t number) const {
@@ -187,7 +199,12 @@ struct World : Empty {
         return sum;
     }
 
+    wb_world world;
     const wb_place *mover_place = nullptr;
+};
+
+struct World : Empty, Adapter {
+    explicit World(uint32_t threads = 1) : Empty(threads), Adapter(handle) {}
 };
 
 } // namespace bench::worldbit

@@ -7,15 +7,6 @@ namespace {
 
 class Game : public World {
   public:
-    Id spawn(const Position &position, const Velocity &velocity, const Health &health, bool enemy) const {
-        const void *values[] = {&position, &velocity, &health, nullptr};
-        return spawn_values(nullptr, values, enemy ? 4 : 3);
-    }
-
-    void toggle(Id id, const Burning &burning) const {
-        must(wb_has(world, id, BURNING) ? wb_remove(world, id, BURNING) : wb_add(world, id, BURNING, &burning));
-    }
-
     int64_t run_systems() const {
         each<Position, const Velocity>(movers, advance);
         each<Position>(placed, wrap);

@@ -17,6 +17,8 @@
 // Only calls that can take long let other Python threads run.
 %nothread;
 %thread wb_query_run;
+%thread wb_snapshot_open;
+%thread wb_snapshot_open_file;
 
 %typemap(in) uint64_t {
     uint64_t number;

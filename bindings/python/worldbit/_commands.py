@@ -1,0 +1,123 @@
+"""Commands: changes that are recorded now and applied later, in order."""
+
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self, SupportsIndex
+
+import numpy as np
+
+from . import _abi, _native
+from ._abi import Ids
+from ._entities import place
+from ._packing import Packed
+from ._registry import locked
+
+if TYPE_CHECKING:
+    from ._registry import Registry
+
+
+class Commands:
+    """A buffer of changes. `World.commands` makes one; as a `with` it is applied at the end, unless that is an error.
+
+    Each method records the `World` call of the same name. Types and values are checked now, entities when applied.
+    """
+
+    _owns = False
+
+    def __init__(self, world: "Registry", handle: int | None = None) -> None:
+        """Given a `handle`, it stands for a buffer that something else owns."""
+        self._world = world
+        self._handle = handle or _abi.result(world._call, _native.wb_commands_create, world._handle)
+        self._destroy = _native.wb_commands_destroy
+        self._owns = handle is None
+
+    def __del__(self) -> None:
+        if self._owns:
+            self._world._release_later(self._destroy, self._handle)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        if failure is None:
+            self.apply()
+        elif _native.wb_world_state(self._world._handle):
+            self.clear()
+
+    @locked
+    def spawn(
+        self,
+        *components: object,
+        kind: type | str | None = None,
+        cluster: SupportsIndex | None = None,
+        chunk: SupportsIndex | None = None,
+        entity: SupportsIndex | None = None,
+    ) -> int:
+        """Returns a provisional id, good in this buffer as an entity, as a link's target, and in entity fields."""
+        world = self._world
+        where = place(world, kind, cluster, chunk, entity)
+        with contextlib.ExitStack() as stack:
+            packed = [stack.enter_context(Packed(world, component)) for component in components]
+            types = _abi.numbers((each.layout.id for each in packed), "types")
+            values = _abi.pointer_table([each.memory for each in packed])
+            return _abi.result(world._call, _native.wb_commands_spawn, self._handle, where, types, values, len(packed))
+
+    @locked
+    def _record(self, function: Callable[..., int], before: tuple[object, ...], given: object, value: object) -> None:
+        with Packed(self._world, given, value) as packed:
+            self._world._call(function, self._handle, *before, packed.layout.id, packed.memory)
+
+    def destroy(self, entity: SupportsIndex) -> None:
+        self._world._call(_native.wb_commands_destroy_entity, self._handle, entity)
+
+    def add(self, entity: SupportsIndex, component: object, value: object = None) -> None:
+        self._record(_native.wb_commands_add, (entity,), component, value)
+
+    def set(self, entity: SupportsIndex, component: object, value: object = None) -> None:
+        self._record(_native.wb_commands_set, (entity,), component, value)
+
+    def remove(self, entity: SupportsIndex, type: type | str) -> None:
+        self._world._call(_native.wb_commands_remove, self._handle, entity, self._world._id(type))
+
+    def enable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
+        if type is None:
+            self.remove(entity, "Disabled")
+        else:
+            self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), 1)
+
+    def disable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
+        if type is None:
+            self.add(entity, "Disabled")
+        else:
+            self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), 0)
+
+    def link(self, source: SupportsIndex, relation: type | str, target: SupportsIndex) -> None:
+        self._world._call(_native.wb_commands_link, self._handle, source, self._world._id(relation), target)
+
+    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | None = None) -> None:
+        self._world._call(_native.wb_commands_unlink, self._handle, source, self._world._id(relation), target or 0)
+
+    def trigger(self, entity: SupportsIndex, event: object, value: object = None) -> None:
+        self._record(_native.wb_commands_trigger, (entity,), event, value)
+
+    def send(self, event: object, value: object = None) -> None:
+        self._record(_native.wb_commands_send, (), event, value)
+
+    def apply(self) -> Ids:
+        """Applies the commands in order and empties the buffer. Returns `spawned`.
+
+        A command that fails is skipped, and `CommandsError` then tells of the first. Destroying, removing from or
+        unlinking a dead entity is no failure.
+        """
+        self._world._call(_native.wb_commands_apply, self._handle)
+        return self.spawned
+
+    @property
+    def spawned(self) -> Ids:
+        """The real ids of the last apply: that of provisional id n is at index n - 1, and is 0 if the spawn failed."""
+        ids: Ids = _abi.listing(self._world._call, np.uint64, _native.wb_commands_spawned, self._handle)
+        return ids
+
+    def clear(self) -> None:
+        """Drops the recorded commands."""
+        self._world._call(_native.wb_commands_clear, self._handle)

@@ -1,0 +1,199 @@
+"""The exceptions. Each is an `Error`, and also the builtin that a Python programmer would catch."""
+
+from typing import ClassVar
+
+
+class Error(Exception):
+    """The base of every failure. Nothing has changed, unless it is a `PartialError`."""
+
+    status: ClassVar[int] = -1
+    """The `wb_status` of the C library."""
+
+    def __str__(self) -> str:
+        # KeyError would put the message in quotes.
+        return str(self.args[0]) if len(self.args) == 1 else super().__str__()
+
+
+class ArgumentError(Error, ValueError):
+    """A value that makes no sense."""
+
+
+class ArgumentTypeError(Error, TypeError):
+    """A Python value of the wrong type."""
+
+
+class ReadOnlyError(Error, AttributeError, TypeError):
+    """A write to a copy, which the world would never see."""
+
+
+class HandleError(Error, ValueError, RuntimeError):
+    """The world, or the thing made from it, is closed."""
+
+    status = -2
+
+
+class StateError(Error, RuntimeError):
+    """Not allowed at this point of the object's life."""
+
+    status = -3
+
+
+class BusyError(Error, RuntimeError):
+    """Not allowed inside this callback, during this loop, while frozen, or while another thread uses the world."""
+
+    status = -4
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """Memory ran out."""
+
+    status = -5
+
+
+class DeadError(Error, KeyError):
+    """The entity was destroyed, or never existed."""
+
+    status = -6
+
+
+class UnloadedError(Error, KeyError):
+    """The entity exists, but its data is not in memory."""
+
+    status = -7
+
+
+class UnknownTypeError(Error, TypeError, KeyError):
+    """The type is not registered, or is of the wrong category for the call."""
+
+    status = -8
+
+
+class DefinitionError(Error, TypeError, ValueError):
+    """A type's definition is malformed, or differs from the registered one."""
+
+    status = -9
+
+
+class ExistsError(Error, ValueError):
+    """The name, id, cluster or chunk is taken."""
+
+    status = -10
+
+
+class MissingError(Error, KeyError):
+    """No such component, field, cluster, chunk or other named thing."""
+
+    status = -11
+
+
+class FieldError(MissingError, AttributeError):
+    """A view or a column has no such field."""
+
+
+class RangeError(Error, ValueError, IndexError, OverflowError):
+    """An index is out of bounds, or a value does not fit its field."""
+
+    status = -12
+
+
+class FullError(Error, RuntimeError):
+    """No free slot or chunk, or another named limit was reached."""
+
+    status = -13
+
+
+class OwnerError(Error, ValueError):
+    """The chunk's owner does not allow this way of creating an entity."""
+
+    status = -14
+
+
+class CycleError(Error, ValueError):
+    """The change would make a forbidden cycle."""
+
+    status = -15
+
+
+class CallbackError(Error, RuntimeError):
+    """A callback in another language failed. A Python callback's own exception is raised instead of this."""
+
+    status = -16
+
+
+class FileError(Error, OSError):
+    """A file or stream could not be read or written."""
+
+    status = -17
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """There is no such file or folder."""
+
+
+class CorruptError(Error, ValueError):
+    """Stored data is truncated, damaged or inconsistent."""
+
+    status = -18
+
+
+class VersionError(Error, ValueError):
+    """The data or module needs a newer library."""
+
+    status = -19
+
+
+class MigrationError(Error, ValueError):
+    """A stored value cannot be converted to the registered type."""
+
+    status = -20
+
+
+class MismatchError(Error, ValueError):
+    """The delta, checkpoint or commands were made for another state."""
+
+    status = -21
+
+
+class PartialError(Error, RuntimeError):
+    """The change stood, a callback after it failed, and the world is valid."""
+
+    status = 1
+
+
+class CascadeError(PartialError):
+    """Changes made by observers failed, or ran away and were stopped."""
+
+    status = 2
+
+
+class CommandsError(PartialError):
+    """Some commands of a buffer failed. The others were applied."""
+
+    status = 3
+
+
+_WRONG_TYPE = -1000  # WBPY_WRONG_TYPE in native.h
+
+_BY_STATUS: dict[int, type[Error]] = {
+    **{cls.status: cls for cls in (*Error.__subclasses__(), *PartialError.__subclasses__())},
+    ArgumentError.status: ArgumentError,
+    _WRONG_TYPE: ArgumentTypeError,
+}
+
+# The library's messages give the way out in C.
+_IN_PYTHON = {
+    "wb_world_initialize": "initialize()",
+    "with open types": "with open_types=True",
+    "register it as tracked": "declare it with tracked=True",
+    "WB_WORLD_TRACK_CREATED": "track_created=True",
+    "WB_OWNER_": "wb.Owner.",
+    "wb_link": "link()",
+    "wb_target": "target()",
+}
+
+
+def make_error(status: int, message: str) -> Error:
+    """The exception for a status of the C library."""
+    for in_c, in_python in _IN_PYTHON.items():
+        message = message.replace(in_c, in_python)
+    return _BY_STATUS.get(status, PartialError if status > 0 else Error)(message)

@@ -102,7 +102,7 @@ test: test-native test-tools
 test-native: tree-release
 	$(CTEST) "$(RELEASE)"
 
-test-tools: setup-tools
+test-tools: setup-library setup-tools
 	"$(PYTHON)" -m pytest --quiet tests/tools
 
 check: check-asan check-tsan

@@ -1,6 +1,7 @@
 """Queries: their matches as rows, as NumPy batches, or all at once."""
 
 import contextlib
+import weakref
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVarTuple
 
@@ -48,7 +49,7 @@ class Query(Generic[*Ts]):
             handle = _abi.result(world._call, _native.wb_query_create, world._handle, desc.memory)
         self._handle = handle
         self._destroy = _native.wb_query_destroy
-        world._queries.add(self)
+        world._queries.add(weakref.ref(self, world._queries.discard))
 
     def __del__(self) -> None:
         if self._handle and self._owns:

@@ -49,7 +49,8 @@ class Registry(_native.WorldHandle):
     """Registration, reflection and hooks."""
 
     _classes: dict[str, type]
-    _queries: "weakref.WeakSet[Query[*tuple[Any, ...]]]"
+    _queries: "set[weakref.ref[Query[*tuple[Any, ...]]]]"
+    """Not a WeakSet, which cannot be copied while another thread adds to it."""
 
     @classmethod
     def _wrap(cls, handle: int, *, owns: bool) -> Self:
@@ -61,7 +62,7 @@ class Registry(_native.WorldHandle):
     def _take(self, handle: int, *, owns: bool) -> None:
         self._handle, self._owns = handle, owns
         self._classes = dict(BUILTINS)
-        self._queries = weakref.WeakSet()
+        self._queries = set()
 
     @property
     def _world(self) -> Self:
@@ -93,8 +94,9 @@ class Registry(_native.WorldHandle):
 
     def _forget_views(self) -> None:
         """Drops the pins that queries keep for their next pass, so that freed columns really go."""
-        for query in list(self._queries):
-            query._views.clear()
+        for reference in self._queries.copy():
+            if query := reference():
+                query._views.clear()
 
     def _bind(self, key: object) -> Layout:
         """The extension calls this for a class, a name or a type id that `_codecs` lacks."""

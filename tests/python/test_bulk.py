@@ -64,6 +64,8 @@ def test_a_copy_can_be_edited_and_written_back(world):
         ({Position: {"z": [1, 2, 3]}}, "z"),
         ({Position: np.full((3, 2), 1e300)}, "Position"),
         ({Position: np.full((3, 2), "a")}, "Position"),
+        ({Position: {"x": [[1], [2, 3], 4]}}, "Position"),
+        ({Position: {1: 2}}, "Position"),
         ({Position: object()}, "Position"),
         ({Name: ["a", "b", 3]}, "Name.text"),
         ({Inventory: {"slots": np.full((3, 3), 0.5)}}, "slots"),

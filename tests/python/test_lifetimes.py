@@ -1,5 +1,6 @@
 """What careless programs do: keep things too long, share worlds between threads, and exit with everything open."""
 
+import copy
 import gc
 import sys
 import threading
@@ -54,6 +55,12 @@ def test_all_that_was_made_from_a_closed_world_raises(world):
     for use in [*uses, world.__len__, world.types, lambda: names.text]:
         with pytest.raises(wb.HandleError):
             use()
+
+
+def test_what_was_made_from_a_world_cannot_be_copied(world):
+    for made in (world.query(Position), world.commands(), world.reader(Damaged), world.get_many([], Position)):
+        with pytest.raises(wb.ArgumentTypeError, match="copied"):
+            copy.copy(made)
 
 
 def test_closing_the_world_in_a_callback_is_refused(world):

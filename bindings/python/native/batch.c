@@ -37,6 +37,7 @@ PyObject *wbpy_row(wbpy_world *world, PyObject *plan, wb_entity entity, void *co
 
 PyObject *wbpy_batch_row(const wbpy_pass *pass, const wb_batch *batch) {
     void *values[WB_MAX_TERMS];
+    values[0] = NULL;
     uint32_t column = 0;
     for (Py_ssize_t i = 0; i < PyTuple_Size(pass->plan); i++) {
         PyObject *output = PyTuple_GetItem(pass->plan, i);

@@ -2,48 +2,32 @@
 
 from array import array
 from collections.abc import Iterator
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from . import _abi, _columns, _native
+from . import _columns, _native
 from ._columns import Column
 from ._layout import Layout
+from ._owned import Owned
 from ._registry import Registry, locked
 
 T = TypeVar("T")
 
 
-class Reader(Generic[T]):
+class Reader(Owned, Generic[T]):
     """A cursor into a channel, which sees the events sent after `World.reader` made it."""
-
-    _owns = False
 
     def __init__(self, world: Registry, event: type[T] | str, handle: int | None = None) -> None:
         """Given a `handle`, it stands for a reader that something else owns."""
         self._world = world
-        self._event = world._layout(event).name
-        self._handle = handle or _abi.result(world._call, _native.wb_reader_create, world._handle, world._id(event))
-        self._destroy = _native.wb_reader_destroy
-        self._owns = handle is None
+        self._event = world._id(event)
+        if handle is None:
+            self._create(world, _native.wb_reader_create, _native.wb_reader_destroy, self._event)
+        else:
+            self._handle = handle
         self.missed = 0
         """How many events the channel had dropped before the last read, because this reader fell behind."""
-
-    def __del__(self) -> None:
-        if self._owns:
-            self._world._release_later(self._destroy, self._handle)
-
-    def close(self) -> None:
-        """Stops the channel keeping events for this reader."""
-        if self._owns and _native.wb_world_state(self._world._handle):
-            self._world._call(_native.wb_reader_destroy, self._handle)
-        self._owns = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @property
     def pending(self) -> int:
@@ -51,7 +35,7 @@ class Reader(Generic[T]):
         return self._world._ask(_native.wb_reader_pending, self._handle)
 
     def _take(self) -> tuple[Layout, bytearray, int]:
-        layout = self._world._layout(self._event)
+        layout = self._world._codec(self._event)
         pointer, count, missed = np.zeros(1, np.uintp), array("I", (0,)), array("Q", (0,))
         self._world._call(_native.wb_reader_read, self._handle, pointer, count, missed)
         self.missed = missed[0]

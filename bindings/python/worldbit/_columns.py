@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +86,9 @@ class Column:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         matrix = _matrix_of(self._wb_part)
         return np.array(matrix, dtype) if copy else np.asarray(matrix, dtype)
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError("a Column cannot be copied or pickled: do that to its fields, which are arrays")
 
     def __dir__(self) -> Iterable[str]:
         return sorted({*self._wb_part.layout.fields, "array", "present"})
@@ -212,7 +215,7 @@ def _assign_objects(column: Column, field: _Part, values: Any) -> None:
         column.__dict__[field.path[-1]] = np.fromiter(values, object, rows.length)
         return
     for entity, value in zip(rows.entities.tolist(), values, strict=True):
-        if _native.wb_has(rows.world._handle, entity, rows.layout.id):
+        if rows.world._locked(_native.wb_has, rows.world._handle, entity, rows.layout.id):
             holder = functools.reduce(getattr, field.path[:-1], rows.world.mut(entity, rows.layout.cls))
             setattr(holder, field.path[-1], value)
 
@@ -221,9 +224,9 @@ def fill(target: Any, value: Any) -> None:
     """Copies into an array or a Column, broadcasting as NumPy does but refusing a number that would not survive."""
     if isinstance(target, Column):
         for attribute, each in split(target._wb_part.layout, value).items():
-            setattr(target, attribute, each)
+            _assign(target, attribute, each)
         return
-    source = _exact(np.asarray(value), target.dtype)
+    source = _exact(_as_array(value), target.dtype)
     try:
         target[...] = source
     except ValueError:
@@ -238,7 +241,7 @@ def split(layout: Layout, value: Any) -> dict[str, Any]:
         return {key: value[key] for key in value.keys()}  # noqa: SIM118 - a DataFrame iterates, a Series does not
     if hasattr(value, "_wb_schema"):
         return {attribute: getattr(value, attribute) for attribute in layout.fields}
-    array = np.asarray(value)
+    array = _as_array(value)
     if array.dtype.names:
         return {name: array[name] for name in array.dtype.names}
     width = layout.uniform[1] if layout.uniform else len(layout.fields)
@@ -255,6 +258,13 @@ def _by_position(layout: Layout, array: NDArray[Any]) -> dict[str, Any]:
     if len(layout.fields) == 1:
         return {"array": array}
     return {attribute: array[..., index] for index, attribute in enumerate(layout.fields)}
+
+
+def _as_array(value: Any) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise ArgumentError("expected an array, or lists that all have one length") from None
 
 
 def _exact(source: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -2,13 +2,14 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self, SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
 from . import _abi, _native
 from ._abi import Ids
 from ._entities import place
+from ._owned import Owned
 from ._packing import Packed
 from ._registry import locked
 
@@ -16,30 +17,22 @@ if TYPE_CHECKING:
     from ._registry import Registry
 
 
-class Commands:
+class Commands(Owned):
     """A buffer of changes. `World.commands` makes one; as a `with` it is applied at the end, unless that is an error.
 
     Each method records the `World` call of the same name. Types and values are checked now, entities when applied.
     """
 
-    _owns = False
-
     def __init__(self, world: "Registry", handle: int | None = None) -> None:
         """Given a `handle`, it stands for a buffer that something else owns."""
         self._world = world
-        self._handle = handle or _abi.result(world._call, _native.wb_commands_create, world._handle)
-        self._destroy = _native.wb_commands_destroy
-        self._owns = handle is None
+        if handle is None:
+            self._create(world, _native.wb_commands_create, _native.wb_commands_destroy)
+        else:
+            self._handle = handle
 
-    def __del__(self) -> None:
-        if self._owns:
-            self._world._release_later(self._destroy, self._handle)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
-        if failure is None:
+    def __exit__(self, *exception: object) -> None:
+        if exception[0] is None:
             self.apply()
         elif _native.wb_world_state(self._world._handle):
             self.clear()

@@ -90,7 +90,7 @@ class Layout(_native.Codec):
         """The codec calls this when a field cannot be encoded."""
         blame(error, self.name, list(self.fields)[index])
 
-    def no_field(self, attribute: str) -> FieldError:
+    def no_field(self, attribute: object) -> FieldError:
         return FieldError(f"{self.name} has no field {attribute!r}; it has {', '.join(self.fields) or 'none'}")
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import weakref
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVarTuple
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVarTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from ._columns import Rows
 from ._commands import Commands
 from ._errors import ArgumentTypeError
 from ._layout import Layout
+from ._owned import Owned
 from ._packing import Packed
 from ._registry import locked
 from ._runs import run_batches
@@ -28,14 +29,12 @@ Batch: TypeAlias = tuple[Any, ...]
 """One item per term: a `Column`, or an array of ids for `Entity` and for a relation."""
 
 
-class Query(Generic[*Ts]):
+class Query(Owned, Generic[*Ts]):
     """The entities that match some terms. `World.query` makes one.
 
     Keep it: it caches its matches, and its change terms remember what it has handed out. The world may be changed
     during its loops: a loop visits the entities that matched when it began and still match when their turn comes.
     """
-
-    _handle = 0
 
     def __init__(self, world: "World", selection: Selection, handle: int | None = None, *, read_only: bool = False):
         """Given a `handle`, it stands for a query that something else owns."""
@@ -43,30 +42,17 @@ class Query(Generic[*Ts]):
         self._selection = selection
         self._plan = selection.plan(world)
         self._views: list[object] = []
-        self._owns = handle is None
         if handle is None:
             desc = selection.descriptor(world, read_only=read_only)
-            handle = _abi.result(world._call, _native.wb_query_create, world._handle, desc.memory)
-        self._handle = handle
-        self._destroy = _native.wb_query_destroy
+            self._create(world, _native.wb_query_create, _native.wb_query_destroy, desc.memory)
+        else:
+            self._handle = handle
         world._queries.add(weakref.ref(self, world._queries.discard))
-
-    def __del__(self) -> None:
-        if self._handle and self._owns:
-            self._world._release_later(self._destroy, self._handle)
 
     def close(self) -> None:
         """Frees the query and ends its loops, without waiting for the garbage collector."""
-        if self._owns and _native.wb_world_state(self._world._handle):
-            self._world._call(_native.wb_query_destroy, self._handle)
-        self._owns = False
+        super().close()
         self._views.clear()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def __iter__(self) -> Iterator[tuple[*Ts]]:
         """A tuple per entity: read-only copies, live views for `Mut` terms, and None for absent optional ones."""
@@ -169,6 +155,8 @@ class Query(Generic[*Ts]):
     def count(self) -> int:
         """How many entities match. It hands nothing out, so change terms report them again."""
         return _abi.result(self._world._call, _native.wb_query_count, self._handle)
+
+    __len__ = count
 
     def entities(self) -> Ids:
         """The matches in slot order, without handing them out."""

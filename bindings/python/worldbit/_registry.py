@@ -12,7 +12,7 @@ from . import _abi, _native
 from ._abi import Struct, StructAt
 from ._decorators import BUILTINS, Hook
 from ._descriptors import collect, descriptors
-from ._errors import ArgumentTypeError, UnknownTypeError
+from ._errors import ArgumentTypeError, Error, UnknownTypeError
 from ._fields import SCALAR_BY_ID
 from ._guest import Guest, guest_handle
 from ._layout import Layout, LayoutBuilder
@@ -95,7 +95,7 @@ class Registry(_native.WorldHandle):
     def _forget_views(self) -> None:
         """Drops the pins that queries keep for their next pass, so that freed columns really go."""
         for reference in self._queries.copy():
-            if query := reference():
+            if (query := reference()) is not None:
                 query._views.clear()
 
     def _bind(self, key: object) -> Layout:
@@ -202,7 +202,7 @@ class Registry(_native.WorldHandle):
         cell = _native.cell_create(self, held)
         try:
             return give(cell)
-        except Exception:
+        except Error:
             _native.cell_release(cell)
             raise
 

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self, SupportsIndex, TypedDict, Unpack
+from typing import Any, SupportsIndex, TypedDict, Unpack
 
 from . import _abi, _native
 from ._abi import Struct
@@ -11,6 +11,7 @@ from ._bulk import Many
 from ._columns import as_ids
 from ._errors import ArgumentError, ArgumentTypeError
 from ._migration import Report, reported
+from ._owned import Owned
 from ._registry import Registry, locked
 from ._snapshot import byte_view, take_bytes
 from ._terms import one_or_several
@@ -70,37 +71,17 @@ class Difference:
         return self.text
 
 
-class Checkpoint:
+class Checkpoint(Owned):
     """A world's state in memory, for `restore` and `diff`. `World.checkpoint` makes one."""
-
-    _owns = False
 
     def __init__(self, world: Registry, scope: Scope) -> None:
         self._world = world
         desc = _scope_descriptor(world, scope)
-        self._handle = _abi.result(world._call, _native.wb_checkpoint_create, world._handle, desc.memory)
-        self._destroy = _native.wb_checkpoint_destroy
-        self._owns = True
-
-    def __del__(self) -> None:
-        if self._owns:
-            self._world._release_later(self._destroy, self._handle)
+        self._create(world, _native.wb_checkpoint_create, _native.wb_checkpoint_destroy, desc.memory)
 
     def update(self) -> None:
         """Records the same scope again, reusing the memory."""
         self._world._call(_native.wb_checkpoint_update, self._handle)
-
-    def close(self) -> None:
-        """Frees it without waiting for the garbage collector. Closing it again does nothing."""
-        if self._owns and _native.wb_world_state(self._world._handle):
-            self._world._call(self._destroy, self._handle)
-        self._owns = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 def _handle_of(checkpoint: Any) -> int:

@@ -7,7 +7,7 @@ import os
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, NoReturn, Protocol, Self, TypeAlias
 
 from . import _abi, _native
 from ._abi import Struct, StructAt
@@ -100,6 +100,9 @@ class Snapshot:
         if self._handle:
             _abi.call(self._destroy, self._handle)
             self._handle = 0
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError("a Snapshot cannot be copied or pickled: pass on its bytes or its path")
 
     def __del__(self) -> None:
         if self._handle:

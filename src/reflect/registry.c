@@ -63,6 +63,8 @@ void wbi_registry_truncate(wbi_registry *registry, uint32_t limit) {
 const wbi_type *wbi_registry_swap(wbi_registry *registry, const wbi_type *type) {
     const wbi_type *old = registry->types.items[type->id];
     registry->types.items[type->id] = type;
+    if (old && strcmp(old->desc.name, type->desc.name) != 0)
+        wbi_map_take(&registry->names, key_of(&registry->names, old->desc.name));
     wbi_map_put(&registry->names, key_of(&registry->names, type->desc.name), (void *)type);
     return old;
 }

@@ -37,8 +37,8 @@ wb_status wbi_registry_add(wbi_registry *registry, const wb_type_desc *descs, ui
 // Unregisters the types with ids from `limit` up. Nothing may refer to them.
 void wbi_registry_truncate(wbi_registry *registry, uint32_t limit);
 
-// Puts `type` in the place of the one with its id and name, and returns that one. The caller then owns it: it can swap
-// it back, or push it on `replaced`.
+// Puts `type` in the place of the one with its id, and returns that one. The caller then owns it: it can swap it
+// back, or push it on `replaced`.
 const wbi_type *wbi_registry_swap(wbi_registry *registry, const wbi_type *type);
 
 #endif

@@ -83,7 +83,8 @@ typedef struct wb_migration {
     uint32_t stored_version;
 } wb_migration;
 
-/// It may read the world, which is still as before the load, and make strings and lists. Its failure fails the load.
+/// It may read the world by id, and make strings and lists. During a load the world is still as before; during a
+/// redefinition it has the new types, with values migrated by name. A failure undoes either.
 typedef wb_status (*wb_migrate_fn)(void *user, const wb_migration *migration);
 
 /// A migration hook. It runs for each value of a type whose version or fields, at any depth, differ from those stored.
@@ -106,9 +107,9 @@ enum {
 
 /// NULL means in place, with every type known.
 ///
-/// In place, a snapshot of a world or an id store replaces all that the world holds, and ends its open loops. Any other
-/// gives its entities their saved values under their saved ids, leaves out those that were destroyed since, and leaves
-/// other entities alone.
+/// In place, a snapshot of a world or an id store replaces every entity and cluster, ends open loops and drops unread
+/// events. Any other gives its entities their saved values under their saved ids, leaves out those that were destroyed
+/// since, and leaves other entities alone.
 typedef struct wb_load_desc {
     uint32_t struct_size;
     uint32_t flags;   ///< WB_LOAD_*.

@@ -1,0 +1,79 @@
+// An open snapshot: its life, and finding things in it.
+#include "snapshot/snapshot.h"
+
+wbi_snapshot *wbi_snapshot_create(const wb_allocator *allocator) {
+    wbi_snapshot *snapshot = wbi_alloc_zero(allocator, sizeof *snapshot);
+    if (!snapshot) return NULL;
+    snapshot->allocator = snapshot->bytes.allocator = *allocator;
+    snapshot->packings.allocator = &snapshot->allocator;
+    wbi_heap_init(&snapshot->heap, &snapshot->allocator, 0);
+    if (wbi_registry_init(&snapshot->registry, &snapshot->heap, 0) == WB_OK) return snapshot;
+    wbi_snapshot_destroy(snapshot);
+    return NULL;
+}
+
+void wbi_snapshot_destroy(wbi_snapshot *snapshot) {
+    wb_allocator allocator = snapshot->allocator;
+    wbi_array_free(&allocator, &snapshot->types);
+    wbi_array_free(&allocator, &snapshot->clusters);
+    wbi_array_free(&allocator, &snapshot->chunks);
+    wbi_array_free(&allocator, &snapshot->columns);
+    wbi_packings_free(&snapshot->packings);
+    wbi_registry_free(&snapshot->registry);
+    wbi_heap_free(&snapshot->heap);
+    wbi_arena_free(&snapshot->memory, &allocator);
+    wbi_bytes_free(&snapshot->bytes);
+    wbi_free(&allocator, snapshot);
+}
+
+const wbi_stored_chunk *wbi_stored_chunk_find(const wbi_snapshot *snapshot, uint32_t index) {
+    for (uint32_t low = 0, high = snapshot->chunks.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        const wbi_stored_chunk *chunk = snapshot->chunks.items[middle];
+        if (chunk->index == index) return chunk;
+        *(chunk->index < index ? &low : &high) = middle + (chunk->index < index);
+    }
+    return NULL;
+}
+
+const wbi_stored_cluster *wbi_stored_cluster_find(const wbi_snapshot *snapshot, uint32_t id) {
+    for (uint32_t low = 0, high = snapshot->clusters.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        const wbi_stored_cluster *cluster = &snapshot->clusters.items[middle];
+        if (cluster->id == id) return cluster;
+        *(cluster->id < id ? &low : &high) = middle + (cluster->id < id);
+    }
+    return NULL;
+}
+
+const wbi_stored_chunk *wbi_stored_home(const wbi_snapshot *snapshot, wb_entity entity) {
+    const wbi_stored_chunk *chunk = wbi_stored_chunk_find(snapshot, wbi_chunk_index_of(entity));
+    return chunk && wbi_stored_stamp(chunk, wbi_row_of(entity)) == (entity >> 32) * 4 + WBI_LOADED ? chunk : NULL;
+}
+
+// `met` maps each ancestor to the climb that first met it. Meeting one again in the same climb closes a cycle.
+static wb_status climb(wbi_map *met, const wb_allocator *allocator, const uint8_t *link, wbi_parent_fn parent_of,
+                       const void *user, wb_entity *found) {
+    for (wb_entity entity = wbi_load64(link); entity; entity = parent_of(user, entity)) {
+        const void *first = wbi_map_get(met, entity);
+        if (first == link) *found = entity;
+        if (first) break;
+        WBI_TRY(wbi_map_expect(met, allocator, 1));
+        wbi_map_put(met, entity, (void *)link);
+    }
+    return WB_OK;
+}
+
+wb_status wbi_snapshot_find_cycle(const wbi_snapshot *snapshot, const wb_allocator *allocator, wbi_parent_fn parent_of,
+                                  const void *user, wb_entity *found) {
+    wbi_map met = {0};
+    wb_status status = WB_OK;
+    *found = 0;
+    for (uint32_t c = 0; c < snapshot->chunks.count; c++) {
+        const wbi_stored_column *parents = snapshot->chunks.items[c]->parents;
+        for (uint32_t i = 0; parents && i < parents->rows.count && status == WB_OK && !*found; i++)
+            status = climb(&met, allocator, parents->data + i * sizeof(wb_entity), parent_of, user, found);
+    }
+    wbi_map_free(&met, allocator);
+    return status;
+}

@@ -35,6 +35,11 @@ foreach(suite IN LISTS suites)
         target_precompile_headers(${program} PRIVATE <gtest/gtest.h>)
     endif()
 
+    # It forges snapshots whose checksums are right.
+    if(suite STREQUAL "snapshot")
+        target_link_libraries(${program} PRIVATE worldbit_deps::xxhash)
+    endif()
+
     add_test(NAME core.${suite} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(core.${suite} PROPERTIES LABELS core TIMEOUT 600)
 endforeach()

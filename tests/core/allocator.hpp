@@ -41,6 +41,13 @@ class Allocator {
     int64_t live_bytes() const {
         return live_bytes_;
     }
+    // The most that was live since reset_peak, as long as one thread allocates.
+    int64_t peak_bytes() const {
+        return peak_bytes_;
+    }
+    void reset_peak() {
+        peak_bytes_ = live_bytes_.load();
+    }
 
   private:
     // Each block starts with its size.
@@ -59,6 +66,7 @@ class Allocator {
         std::memset(block + header, 0xCD, size);
         self->live_blocks_++;
         self->live_bytes_ += static_cast<int64_t>(size);
+        if (self->live_bytes_ > self->peak_bytes_) self->peak_bytes_ = self->live_bytes_.load();
         return block + header;
     }
 
@@ -80,6 +88,7 @@ class Allocator {
     std::atomic<int64_t> failures_{0};
     std::atomic<int64_t> live_blocks_{0};
     std::atomic<int64_t> live_bytes_{0};
+    std::atomic<int64_t> peak_bytes_{0};
 };
 
 } // namespace wbtest

@@ -1,7 +1,8 @@
 // Settling a change, in rounds and without recursion.
 #include "world/cascade.h"
 
-#include "world/world.h"
+#include "storage/links.h"
+#include "world/destroy.h"
 
 enum { CHANGES_PER_DIRECT_CHANGE = 8 };
 
@@ -15,14 +16,25 @@ static void run_releases(wbi_world *world) {
     }
 }
 
+// An entity that a callback created has its id before its components. If those never come, it goes again, and no one
+// has been told of it.
+static void abandon(wbi_world *world, const wbi_command *command) {
+    wbi_chunk *chunk =
+        command->op == WBI_COMMAND_FURNISH ? wbi_chunk_if(&world->storage, command->entity, WBI_LOADED) : NULL;
+    if (chunk && wbi_links_ensure(&world->storage) == WB_OK && !wbi_sources_first(&world->storage, command->entity))
+        wbi_erase(world, chunk, wbi_row_of(command->entity));
+}
+
 static void run_round(wbi_world *world) {
     wbi_cascade *cascade = &world->cascade;
     for (uint32_t index = 0; index < cascade->round.commands.count;) {
+        const wbi_command *command = &cascade->round.commands.items[index];
         wb_status status = wbi_command_run(world, &cascade->round, &index, NULL);
         // The entity was there when the change was queued, so losing it since is no one's mistake.
         if (status == WB_OK || status == WB_ERROR_DEAD || status == WB_ERROR_UNLOADED) continue;
         wbi_error_format(WB_PARTIAL_CASCADE, "a change made by an observer or hook failed: %s", wbi_error_message());
         wbi_cascade_fail(cascade);
+        abandon(world, command);
     }
 }
 
@@ -50,6 +62,8 @@ wb_status wbi_cascade_settle(wbi_world *world) {
                              " changes: break the cycle, or raise cascade_limit",
                              allowed);
             wbi_cascade_fail(cascade);
+            for (uint32_t i = 0; i < cascade->round.commands.count; i++)
+                abandon(world, &cascade->round.commands.items[i]);
         }
         wbi_command_list_truncate(world, &cascade->round, 0);
     }

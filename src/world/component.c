@@ -50,19 +50,9 @@ static wbi_column *reserve_for(wbi_world *world, wb_entity entity, wb_type type)
                : NULL;
 }
 
-wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type, const void *values,
-                       size_t stride, bool overwrite) {
-    WBI_TRY(check_change(world, entities, count, type, WBI_ADDABLE));
-    if (wbi_world_defers(world)) {
-        return wbi_record_each(world, wbi_cascade_queue(&world->cascade), overwrite ? WB_COMMAND_SET : WB_COMMAND_ADD,
-                               entities, count, type, values, stride);
-    }
-    if (overwrite)
-        WBI_TRY(
-            wbi_array_reserve(&world->allocator, &world->scratch.previous, world->registry.types.items[type]->size));
-    for (uint32_t i = 0; i < count; i++) {
-        if (!reserve_for(world, entities[i], type)) return WB_ERROR_MEMORY;
-    }
+// The rows are reserved.
+static wb_status put_each(wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type, const void *values,
+                          size_t stride, bool overwrite) {
     wbi_change_begin(world);
     for (uint32_t i = 0; i < count; i++) {
         wbi_column *column = reserve_for(world, entities[i], type); // It is there, unless a callback changed the array.
@@ -71,6 +61,35 @@ wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t cou
                 overwrite);
     }
     return wbi_change_end(world);
+}
+
+// Later values may borrow their strings and lists from entities that are set earlier, as in a swap or a sort.
+static wb_status set_from_copies(wbi_world *world, const wb_entity *entities, uint32_t count, const wbi_type *type,
+                                 const void *values, size_t stride) {
+    void *copies = wbi_alloc(&world->allocator, (uint64_t)count * type->size);
+    if (!copies) return WB_ERROR_MEMORY;
+    wbi_values_copy(&world->heap, type, copies, values, stride, count);
+    wb_status status = put_each(world, entities, count, type->id, copies, type->size, true);
+    wbi_values_release(&world->heap, type, copies, count);
+    wbi_free(&world->allocator, copies);
+    return status;
+}
+
+wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type, const void *values,
+                       size_t stride, bool overwrite) {
+    WBI_TRY(check_change(world, entities, count, type, WBI_ADDABLE));
+    if (wbi_world_defers(world)) {
+        return wbi_record_each(world, wbi_cascade_queue(&world->cascade), overwrite ? WB_COMMAND_SET : WB_COMMAND_ADD,
+                               entities, count, type, values, stride);
+    }
+    const wbi_type *held = world->registry.types.items[type];
+    if (overwrite) WBI_TRY(wbi_array_reserve(&world->allocator, &world->scratch.previous, held->size));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!reserve_for(world, entities[i], type)) return WB_ERROR_MEMORY;
+    }
+    if (held->token_count && overwrite && values && stride && count > 1)
+        return set_from_copies(world, entities, count, held, values, stride);
+    return put_each(world, entities, count, type, values, stride, overwrite);
 }
 
 wb_status wbi_put_one(wbi_world *world, wb_entity entity, wb_type type, const void *value, bool overwrite) {

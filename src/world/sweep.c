@@ -36,13 +36,17 @@ wb_status wbi_sweep(wbi_query *query, uint32_t op, wb_type type, const void *val
     WBI_TRY(wbi_world_check_changeable(world));
     wbi_entities ids = {0};
     wb_status status = list_matches(world, query, &ids);
+    // What observers queue waits until the matches count as handed out, so that the query reports it next time.
+    bool was_settling = world->cascade.settling;
+    world->cascade.settling = true;
     query->runs++;
     if (status == WB_OK) status = perform(world, &ids, op, type, value);
     query->runs--;
+    world->cascade.settling = was_settling;
     for (uint32_t i = 0; status >= 0 && query->filter.has_changes && i < ids.count; i++) {
         wbi_chunk *chunk = wbi_chunk_if(&world->storage, ids.items[i], WBI_LOADED);
         if (chunk) wbi_query_consume(query, chunk, wbi_row_of(ids.items[i]) / 64, wbi_bit(wbi_row_of(ids.items[i])));
     }
     wbi_array_free(&world->allocator, &ids);
-    return status;
+    return status == WB_OK && world->cascade.pending ? wbi_cascade_settle(world) : status;
 }

@@ -83,9 +83,11 @@ void wbi_link_erase(wbi_storage *storage, wbi_column *column, uint32_t row, wb_e
         wbi_column_erase(storage, column, row);
         return;
     }
-    // Removed in place, even if an observer has copied the list since it was prepared: there is no way to fail here.
+    // An observer may have copied the list since it was prepared. There is no way to fail here, so without the memory
+    // to part from that copy, the target goes from both.
     uint32_t index;
-    wbi_targets_find(storage, column, row, target, &index);
+    if (!wbi_targets_find(storage, column, row, target, &index)) return;
+    (void)wbi_link_prepare_erase(storage, column, row);
     wbi_heap_entry *entry = wbi_heap_entry_of(storage->heap, *list_of(column, row));
     uint8_t *at = entry->data + (size_t)index * sizeof target;
     memmove(at, at + sizeof target, (--entry->count - index) * sizeof target);

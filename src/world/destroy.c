@@ -8,6 +8,8 @@
 #include "storage/links.h"
 #include "world/notify.h"
 
+#include <stdlib.h>
+
 // A link from a survivor to the doomed entity number `target`.
 typedef struct severance {
     wbi_column *column;
@@ -72,19 +74,62 @@ static wb_status sever(wbi_world *world, plan *work, wb_type relation, uint32_t 
     return WB_OK;
 }
 
-// Goes through the doomed, a list that grows meanwhile, and follows the links of one policy that lead to each.
-static wb_status follow_links(wbi_world *world, plan *work, bool destroying) {
-    for (uint32_t i = 0; i < work->doomed.count; i++) {
-        for (const wbi_sources *set = wbi_sources_first(&world->storage, work->doomed.items[i]); set; set = set->next) {
-            if (wbi_type_has(world->registry.types.items[set->relation], WB_TYPE_DESTROY_WITH_TARGET) != destroying)
-                continue;
-            WBI_TRY(wbi_array_reserve(&world->allocator, &work->sources, set->count));
-            wbi_sources_list(&world->storage, set, work->sources.items, set->count);
-            work->sources.count = set->count;
-            WBI_TRY(destroying ? doom(world, work, work->sources.items, set->count)
-                               : sever(world, work, set->relation, i));
-        }
+// Lists the sources whose rows bear the index out. They all do, unless a caller has edited or released a list of
+// targets that it only borrowed.
+static wb_status list_sources(wbi_world *world, plan *work, const wbi_sources *set, wb_entity target) {
+    WBI_TRY(wbi_array_reserve(&world->allocator, &work->sources, set->count));
+    wbi_sources_list(&world->storage, set, work->sources.items, set->count);
+    work->sources.count = 0;
+    for (uint32_t i = 0, index; i < set->count; i++) {
+        wb_entity source = work->sources.items[i];
+        const wbi_column *column = wbi_column_having(chunk_of(world, source), wbi_row_of(source), set->relation);
+        if (column && wbi_targets_find(&world->storage, column, wbi_row_of(source), target, &index))
+            wbi_array_push(&work->sources, source);
     }
+    return WB_OK;
+}
+
+static int compare_doomed(const void *left, const void *right) {
+    uint32_t a = (uint32_t)*(const wb_entity *)left;
+    uint32_t b = (uint32_t)*(const wb_entity *)right;
+    return (a > b) - (a < b);
+}
+
+static uint64_t rank_of(const severance *link) {
+    return (uint64_t)(link->column->chunk->index * WBI_ROWS + link->row) << 32 | link->column->store->id;
+}
+
+static int compare_severances(const void *left, const void *right) {
+    return (rank_of(left) > rank_of(right)) - (rank_of(left) < rank_of(right));
+}
+
+// Follows the links of one policy that lead to the doomed entity number `target`, in the slot order of their sources.
+static wb_status follow_links_to(wbi_world *world, plan *work, uint32_t target, bool destroying) {
+    wb_entity entity = work->doomed.items[target];
+    uint32_t doomed = work->doomed.count;
+    uint32_t severed = work->severances.count;
+    uint32_t relations = 0;
+    for (const wbi_sources *set = wbi_sources_first(&world->storage, entity); set; set = set->next) {
+        if (wbi_type_has(world->registry.types.items[set->relation], WB_TYPE_DESTROY_WITH_TARGET) != destroying)
+            continue;
+        WBI_TRY(list_sources(world, work, set, entity));
+        WBI_TRY(destroying ? doom(world, work, work->sources.items, work->sources.count)
+                           : sever(world, work, set->relation, target));
+        relations++;
+    }
+    if (relations < 2) return WB_OK;
+    if (destroying) {
+        qsort(work->doomed.items + doomed, work->doomed.count - doomed, sizeof(wb_entity), compare_doomed);
+    } else if (work->severances.count > severed) {
+        qsort(work->severances.items + severed, work->severances.count - severed, sizeof(severance),
+              compare_severances);
+    }
+    return WB_OK;
+}
+
+// The list of the doomed grows meanwhile.
+static wb_status follow_links(wbi_world *world, plan *work, bool destroying) {
+    for (uint32_t i = 0; i < work->doomed.count; i++) WBI_TRY(follow_links_to(world, work, i, destroying));
     return WB_OK;
 }
 

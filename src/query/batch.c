@@ -95,7 +95,7 @@ static void *view(const wbi_loop *loop, const wbi_output *output, wbi_column *co
     *slab = wbi_column_slab(column, row);
     if (WBI_LIKELY(!column->loans)) return wbi_column_cell(column, row);
     if (loop->mode != WB_LOOP_ROWS) {
-        wbi_loans_flush(column);
+        (output->writable ? wbi_loans_yield : wbi_loans_flush)(column);
         return wbi_column_cell(column, row);
     }
     uint8_t *item = output->writable ? wbi_loans_edit(column, row) : wbi_loans_find(column, row);

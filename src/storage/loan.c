@@ -66,6 +66,10 @@ void wbi_loan_refresh(wbi_loan *loan) {
 }
 
 void wbi_loans_flush(wbi_column *column) {
+    for (const wbi_loan *loan = column->loans; loan; loan = loan->next) scatter(loan);
+}
+
+void wbi_loans_yield(wbi_column *column) {
     for (wbi_loan *loan = column->loans; loan; loan = loan->next) {
         scatter(loan);
         if (!loan->writable) memset(loan->dirty, 0, sizeof loan->dirty);
@@ -81,7 +85,7 @@ void wbi_storage_flush(wbi_storage *storage) {
 
 void wbi_loan_begin(wbi_storage *storage, wbi_loan *loan) {
     wbi_column *column = loan->column;
-    wbi_loans_flush(column);
+    (loan->writable ? wbi_loans_yield : wbi_loans_flush)(column);
     uint32_t count = 0;
     for (uint64_t blocks = loan->rows.blocks; blocks;) {
         uint32_t block = wbi_take_bit(&blocks);

@@ -28,7 +28,10 @@ void wbi_loan_end(wbi_storage *storage, wbi_loan *loan);
 // Writes the dirty rows of a column's loans back, without ending them.
 void wbi_loans_flush(wbi_column *column);
 
-// The same for every column.
+// The same before another batch writes the column: the rows of read-only loans stop being dirty.
+void wbi_loans_yield(wbi_column *column);
+
+// Flushes every column.
 void wbi_storage_flush(wbi_storage *storage);
 
 // Gathers a loan's clean rows again, after the column was written.

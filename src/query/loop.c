@@ -180,18 +180,26 @@ const wb_batch *wbi_loop_next(wbi_loop *loop) {
     return NULL;
 }
 
-wb_status wbi_loop_collect(wbi_loop *loop) {
+wb_status wbi_loop_gather(wbi_loop *loop) {
     WBI_TRY(advance(loop));
     for (;;) {
         wbi_batch *batch = NULL;
         wb_status status = wbi_array_expect(loop->query->queries->storage->allocator, &loop->collected, 1);
         if (status == WB_OK) status = build_next(loop, &batch);
         if (status != WB_OK) return give_up(loop, status);
-        if (!batch) break;
+        if (!batch) return WB_OK;
         wbi_array_push(&loop->collected, &batch->visible);
     }
+}
+
+void wbi_loop_hand_out(const wbi_loop *loop) {
     for (uint32_t i = 0; i < loop->collected.count; i++)
         wbi_batch_commit(loop, (const wbi_batch *)loop->collected.items[i]);
+}
+
+wb_status wbi_loop_collect(wbi_loop *loop) {
+    WBI_TRY(wbi_loop_gather(loop));
+    wbi_loop_hand_out(loop);
     return WB_OK;
 }
 

@@ -61,6 +61,10 @@ const wb_batch *wbi_loop_next(wbi_loop *loop);
 // Hands out all that remains into `collected`.
 wb_status wbi_loop_collect(wbi_loop *loop);
 
+// The same in two steps, for a caller that can fail in between. Only the second touches change marks.
+wb_status wbi_loop_gather(wbi_loop *loop);
+void wbi_loop_hand_out(const wbi_loop *loop);
+
 // Returns the failure that ended the loop, if any.
 wb_status wbi_loop_close(wbi_loop *loop);
 

@@ -5,8 +5,9 @@
 #include "world/component.h"
 #include "world/notify.h"
 
-// In the place of a link's old target: the link was there already.
+// In the place of a link's old target: the link was there already; or the source did not have the relation.
 #define UNCHANGED UINT64_MAX
+#define FIRST_LINK (UINT64_MAX - 1)
 
 typedef struct pairs {
     const wb_entity *sources, *targets;
@@ -98,8 +99,24 @@ static wb_status make_link(wbi_world *world, const pairs *links, uint32_t i, wb_
             return WB_OK;
         }
         if (!(column->flags & WBI_OWNS)) *old_target = wbi_load64(wbi_column_cell(column, row));
+    } else {
+        *old_target = FIRST_LINK;
     }
-    return wbi_link_insert(&world->storage, column, row, *target_of(links, i));
+    // Change marks could not be taken back, so they wait until every link is made.
+    uint32_t watched = column->flags & WBI_WATCHED;
+    column->flags &= ~watched;
+    wb_status status = wbi_link_insert(&world->storage, column, row, *target_of(links, i));
+    column->flags |= watched;
+    return status;
+}
+
+// Only lists of targets can fail, and there a link replaces nothing.
+static void unmake_link(wbi_world *world, const pairs *links, uint32_t i) {
+    wbi_column *column = column_of(world, links->sources[i], links->relation);
+    uint32_t watched = column->flags & WBI_WATCHED;
+    column->flags &= ~watched;
+    wbi_link_erase(&world->storage, column, wbi_row_of(links->sources[i]), *target_of(links, i));
+    column->flags |= watched;
 }
 
 static wb_status make_links(wbi_world *world, const pairs *links, wb_entity *old_targets) {
@@ -111,19 +128,19 @@ static wb_status make_links(wbi_world *world, const pairs *links, wb_entity *old
     for (uint32_t i = 0; i < links->count; i++) {
         wb_status status = make_link(world, links, i, &old_targets[i]);
         if (status == WB_OK) continue;
-        while (i-- > 0) { // Only lists of targets can fail, and there a link replaces nothing.
-            if (old_targets[i] == UNCHANGED) continue;
-            wbi_link_erase(&world->storage, column_of(world, links->sources[i], links->relation),
-                           wbi_row_of(links->sources[i]), *target_of(links, i));
+        while (i-- > 0) {
+            if (old_targets[i] != UNCHANGED) unmake_link(world, links, i);
         }
         return status;
     }
     wbi_change_begin(world);
     for (uint32_t i = 0; i < links->count; i++) {
         wbi_column *column = old_targets[i] == UNCHANGED ? NULL : column_of(world, links->sources[i], links->relation);
-        if (column)
-            wbi_notify_link(world, column, wbi_row_of(links->sources[i]), old_targets[i], *target_of(links, i),
-                            WB_REASON_CHANGE);
+        if (!column) continue;
+        uint32_t row = wbi_row_of(links->sources[i]);
+        bool is_first = old_targets[i] == FIRST_LINK;
+        wbi_marks_add(column, WBI_CHANGED | (is_first ? WBI_ADDED : 0), row / 64, wbi_bit(row));
+        wbi_notify_link(world, column, row, is_first ? 0 : old_targets[i], *target_of(links, i), WB_REASON_CHANGE);
     }
     return wbi_change_end(world);
 }

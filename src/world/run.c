@@ -75,9 +75,10 @@ static wb_status run_in_parallel(run *work) {
     wbi_world *world = work->world;
     WBI_TRY(wbi_world_check_idle(world, "start a parallel run"));
     WBI_TRY(wbi_workers_start(&world->workers));
-    WBI_TRY(wbi_loop_collect(work->loop));
+    WBI_TRY(wbi_loop_gather(work->loop));
     WBI_TRY(equip(work, world->workers.thread_count, work->loop->collected.count));
     WBI_TRY(wbi_world_freeze(world));
+    wbi_loop_hand_out(work->loop);
     world->freezer = 0;
     wbi_workers_run(&world->workers, work->list_count, run_batch, work);
     world->gate &= ~(uint32_t)WBI_FROZEN;

@@ -35,10 +35,13 @@ inline wb_observer observe(wb_world world, uint32_t on, wb_type type, const Reac
     return observe(world, desc);
 }
 
-// Makes `reaction` all three hooks of a type.
+// Makes `reaction` every hook that the type can have.
 inline void hook(wb_world world, wb_type type, const Reaction &reaction, uint32_t flags = 0) {
     wb_hooks_desc hooks{sizeof(wb_hooks_desc), flags, react, react, react, new Reaction(reaction)};
     hooks.release = [](void *user) { delete static_cast<Reaction *>(user); };
+    const wb_type_desc *desc = wb_type_describe(world, type);
+    if (desc->category == WB_CATEGORY_RELATION) hooks.on_add = nullptr;
+    if (desc->size == 0) hooks.on_set = nullptr;
     EXPECT_OK(wb_type_set_hooks(world, type, &hooks));
 }
 

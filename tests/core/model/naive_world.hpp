@@ -1,0 +1,78 @@
+// A world made of maps and linear scans. It is a plain value: a copy of it is the model of a checkpoint.
+#pragma once
+
+#include "change.hpp"
+#include "naive_ids.hpp"
+
+#include <deque>
+#include <utility>
+
+namespace wbtest {
+
+struct BySlot {
+    bool operator()(wb_entity a, wb_entity b) const {
+        return slot_of(a) != slot_of(b) ? slot_of(a) < slot_of(b) : a < b;
+    }
+};
+
+class NaiveWorld {
+  public:
+    struct Component {
+        int number = 0;
+        bool enabled = true;
+    };
+    struct Entity {
+        wb_type kind = WB_DEFAULT_KIND;
+        bool loaded = true;
+        std::map<wb_type, Component> parts{};
+        std::map<wb_type, std::set<wb_entity, BySlot>> links{};
+    };
+    struct Query {
+        QuerySpec spec;
+        std::set<wb_entity> unreported{}; // For its change term.
+    };
+
+    NaiveIds ids;
+    std::map<wb_entity, Entity, BySlot> entities;
+    std::vector<Query> queries;
+    std::vector<ObserverSpec> observers; // Hooks come first.
+    std::vector<Notice> log;
+
+    // Like the function of the same name in change.hpp.
+    wb_status perform(Change &change);
+
+    // Starts a query anew, as if it had just been created.
+    void renew(Query &query) const;
+    // Whether the entity matches, change terms apart.
+    bool fits(const QuerySpec &spec, wb_entity entity) const;
+    Ids matches(const Query &query) const;
+    bool has_enabled(wb_entity entity, wb_type type) const;
+    // Tells the queries whose change term is `op` of `type`.
+    void mark(uint32_t op, wb_type type, wb_entity entity);
+
+    Ids targets(wb_entity source, wb_type relation) const;
+    Ids sources(const std::vector<wb_type> &types, wb_entity target) const;
+
+  private:
+    wb_status check(const Change &change) const;
+    wb_status check_entity(wb_entity entity, bool may_be_unloaded) const;
+    void reserve(Change &change);
+    void apply(const Change &change);
+    void fill(const Change &change);
+    void clone(wb_entity original, wb_entity copy);
+    void write(wb_entity entity, wb_type type, int number, bool is_set);
+    void remove(wb_entity entity, wb_type type);
+    void link(wb_entity source, wb_type relation, wb_entity target);
+    void unlink(wb_entity source, wb_type relation, wb_entity target);
+    void announce_leaving(wb_entity entity, uint32_t reason);
+    void destroy(const Ids &given);
+    void unload(const Ids &given);
+    void fire(Notice notice);
+    bool satisfies(const Terms &terms, wb_entity entity) const;
+    bool holds(const wb_term &term, wb_entity entity) const;
+
+    std::deque<Change> queued_;
+    std::set<wb_entity, BySlot> ever_linked_; // Spares `sources` a scan of every entity.
+};
+
+} // namespace wbtest

@@ -160,6 +160,7 @@ static wb_status fill_columns(wbi_loop *loop, wbi_batch *batch, uint32_t first_r
         if (packed && !(adjacent && all_present)) {
             WBI_TRY(pack(loop, batch, output, all_present, &batch->slabs[i]));
             columns[i] = batch->slabs[i];
+            batch->visible.copied = 1;
         } else {
             columns[i] = view(loop, output, column_for(batch->spans, output), first_row, &batch->slabs[i]);
         }

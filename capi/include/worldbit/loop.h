@@ -43,6 +43,7 @@ typedef struct wb_batch {
     /// While `*version == version_seen`, every item still matches. Otherwise ask wb_loop_matches.
     const uint64_t *version;
     uint64_t version_seen;
+    uint32_t copied; ///< 1 if a column is a packed copy. Otherwise a later pass may well find it at the same address.
 } wb_batch;
 
 /// Opens a loop with a WB_LOOP_* mode. Loops may nest and overlap, over the same query too.

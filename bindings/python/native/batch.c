@@ -1,7 +1,7 @@
 // A batch as Python sees it: one entity's values, or a view of each column.
 //
-// Making a NumPy array costs as much as the arithmetic on a batch, so a query keeps the views of its last pass in a
-// list, and a batch whose column lies where it did then gets the same view again.
+// Making a NumPy array costs more than the arithmetic on a batch, so the world keeps the views of its columns, and a
+// batch that lies where an earlier one did, of any query, gets the same view again.
 #include "native.h"
 
 static long access_of(PyObject *output) {
@@ -59,45 +59,57 @@ static PyObject *copy_or_none(const void *bytes, size_t size) {
     return bytes ? PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size) : Py_NewRef(Py_None);
 }
 
-/// The view that the last pass made for this place in the loop, if it shows the same memory. The pin in it keeps that
-/// address from being used for anything else.
-static PyObject *kept_view(const wbpy_pass *pass, const wbpy_codec *codec, const void *bytes, Py_ssize_t size) {
-    if (pass->views_used >= PyList_Size(pass->views)) return NULL;
-    PyObject *kept = PyList_GetItem(pass->views, pass->views_used);
-    if (kept == Py_None || PyTuple_GetItem(kept, 1) != (PyObject *)codec) return NULL;
+/// One view is kept per page on which a batch starts, which bounds their number when the bounds of batches drift.
+static PyObject *view_key(const void *bytes, int writable) {
+    return PyLong_FromSize_t(((uintptr_t)bytes >> 12) * 2 + (writable != 0));
+}
+
+/// The kept view of exactly this memory, or NULL. Its pin keeps the address from being used for anything else.
+static PyObject *kept_view(wbpy_world *world, PyObject *key, const wbpy_codec *codec, const void *bytes,
+                           Py_ssize_t size) {
+    PyObject *kept = PyDict_GetItem(world->views, key);
+    if (!kept || PyTuple_GetItem(kept, 1) != (PyObject *)codec) return NULL;
     const wbpy_pin *pin = (wbpy_pin *)PyTuple_GetItem(kept, 0);
     return pin->bytes == bytes && pin->size == size ? Py_NewRef(PyTuple_GetItem(kept, 2)) : NULL;
 }
 
-static int keep_view(const wbpy_pass *pass, PyObject *pin, wbpy_codec *codec, PyObject *view) {
-    while (PyList_Size(pass->views) <= pass->views_used) {
-        if (PyList_Append(pass->views, Py_None) < 0) return -1;
-    }
+static int keep_view(wbpy_world *world, PyObject *key, PyObject *pin, wbpy_codec *codec, PyObject *view) {
     PyObject *kept = PyTuple_Pack(3, pin, codec, view);
-    return kept ? PyList_SetItem(pass->views, pass->views_used, kept) : -1;
+    int result = kept ? PyDict_SetItem(world->views, key, kept) : -1;
+    Py_XDECREF(kept);
+    return result;
 }
 
-static PyObject *column_view(wbpy_pass *pass, const wb_batch *batch, uint32_t column, wbpy_codec *codec, int writable) {
-    void *bytes = batch->count ? batch->columns[column] : NULL;
-    const uint8_t *present = batch->present ? batch->present[column] : NULL;
-    Py_ssize_t size = (Py_ssize_t)batch->count * (Py_ssize_t)codec->size;
-    // Strings and lists are written by id, so their view needs the ids, which differ from pass to pass.
+static PyObject *make_view(const wbpy_pass *pass, const wb_batch *batch, uint32_t column, wbpy_codec *codec,
+                           int writable, PyObject *pin) {
+    // Strings and lists are written by id.
     const wb_entity *entities = writable && codec->holds_token ? batch->entities : NULL;
-    int reusable = pass->views != Py_None && bytes && !present && !entities;
-    PyObject *view = reusable ? kept_view(pass, codec, bytes, size) : NULL;
-    if (view) return view;
-
-    PyObject *pin = bytes ? wbpy_pin_column(batch, column, bytes, size, writable) : Py_NewRef(Py_None);
-    if (!pin) return NULL;
-    view = PyObject_CallMethod(pass->query, "_make_view", "OiOINN", codec, writable, pin, batch->count,
+    const uint8_t *present = batch->present ? batch->present[column] : NULL;
+    return PyObject_CallMethod(pass->query, "_make_view", "OiOINN", codec, writable, pin, batch->count,
                                copy_or_none(entities, batch->count * sizeof(wb_entity)),
                                copy_or_none(present, batch->count));
-    if (view && reusable && keep_view(pass, pin, codec, view) < 0) Py_CLEAR(view);
-    Py_DECREF(pin);
+}
+
+static PyObject *column_view(const wbpy_pass *pass, const wb_batch *batch, uint32_t column, wbpy_codec *codec,
+                             int writable) {
+    void *bytes = batch->count ? batch->columns[column] : NULL;
+    if (!bytes) return make_view(pass, batch, column, codec, writable, Py_None);
+    Py_ssize_t size = (Py_ssize_t)batch->count * (Py_ssize_t)codec->size;
+    PyObject *key = NULL;
+    if (!batch->copied && !codec->holds_token && !(batch->present && batch->present[column])) {
+        key = view_key(bytes, writable);
+        if (!key) return NULL;
+    }
+    PyObject *view = key ? kept_view(pass->world, key, codec, bytes, size) : NULL;
+    PyObject *pin = view ? NULL : wbpy_pin_column(batch, column, bytes, size, writable);
+    if (pin) view = make_view(pass, batch, column, codec, writable, pin);
+    if (pin && view && key && keep_view(pass->world, key, pin, codec, view) < 0) Py_CLEAR(view);
+    Py_XDECREF(pin);
+    Py_XDECREF(key);
     return view;
 }
 
-PyObject *wbpy_batch_views(wbpy_pass *pass, const wb_batch *batch) {
+PyObject *wbpy_batch_views(const wbpy_pass *pass, const wb_batch *batch) {
     Py_ssize_t count = PyTuple_Size(pass->plan);
     PyObject *views = PyTuple_New(count);
     uint32_t column = 0;
@@ -112,7 +124,6 @@ PyObject *wbpy_batch_views(wbpy_pass *pass, const wb_batch *batch) {
             wbpy_codec *codec = wbpy_codec_of(pass->world, PyTuple_GetItem(output, 0));
             if (codec) view = column_view(pass, batch, column++, codec, access_of(output) == WBPY_YIELD_WRITE);
             Py_XDECREF((PyObject *)codec);
-            pass->views_used++;
         }
         if (!view || PyTuple_SetItem(views, i, view) < 0) Py_CLEAR(views);
     }

@@ -1,4 +1,4 @@
-// The calls on one entity that programs make by the million: spawn, add, set, remove, has, get, mut and destroy.
+// The calls on one entity that programs make by the million: spawn, add, set, get, destroy and their like.
 #include "native.h"
 
 /// A component as it was named in a call: by its class or its name, or by a value.
@@ -66,39 +66,47 @@ static int read_place_keyword(wbpy_world *world, PyObject *name, PyObject *value
     return 0;
 }
 
-static PyObject *spawn_with(wbpy_world *world, const wb_place *place, PyObject *const *args, uint32_t count,
-                            component *components, wb_type *types, const void **values) {
+/// Where a change goes: into a buffer of commands, or into the world if that is NULL.
+typedef const wb_commands *recorder;
+
+static PyObject *spawn_with(wbpy_world *world, recorder commands, const wb_place *place, PyObject *const *args,
+                            uint32_t count, component *components, wb_type *types, const void **values) {
     uint32_t opened = 0;
     for (; opened < count && component_open(world, args[opened], NULL, &components[opened]) == 0; opened++) {
         types[opened] = components[opened].codec->type;
         values[opened] = component_bytes(&components[opened]);
     }
     wb_entity entity = 0;
-    int failed = opened < count || wbpy_check(wb_spawn(world->handle, place, types, values, count, &entity)) < 0;
+    int failed =
+        opened < count || wbpy_check(commands ? wb_commands_spawn(*commands, place, types, values, count, &entity)
+                                              : wb_spawn(world->handle, place, types, values, count, &entity)) < 0;
     while (opened) component_close(world, &components[--opened]);
     return failed ? NULL : PyLong_FromUnsignedLongLong(entity);
 }
 
-static PyObject *spawn_at(wbpy_world *world, const wb_place *place, PyObject *const *args, uint32_t count) {
+static PyObject *spawn_at(wbpy_world *world, recorder commands, const wb_place *place, PyObject *const *args,
+                          uint32_t count) {
     enum { FEW = 12 };
     if (count <= FEW) {
         component components[FEW];
         wb_type types[FEW] = {0};
         const void *values[FEW] = {0};
-        return spawn_with(world, place, args, count, components, types, values);
+        return spawn_with(world, commands, place, args, count, components, types, values);
     }
     component *components = PyMem_Calloc(count, sizeof(component));
     wb_type *types = PyMem_Calloc(count, sizeof(wb_type));
     const void **values = (const void **)PyMem_Calloc(count, sizeof(void *));
-    PyObject *entity = components && types && values ? spawn_with(world, place, args, count, components, types, values)
-                                                     : PyErr_NoMemory();
+    PyObject *entity = components && types && values
+                           ? spawn_with(world, commands, place, args, count, components, types, values)
+                           : PyErr_NoMemory();
     PyMem_Free(components);
     PyMem_Free(types);
     PyMem_Free((void *)values);
     return entity;
 }
 
-static PyObject *world_spawn(wbpy_world *world, PyObject *const *args, Py_ssize_t count, PyObject *keywords) {
+static PyObject *spawn_call(wbpy_world *world, recorder commands, PyObject *const *args, Py_ssize_t count,
+                            PyObject *keywords) {
     int entered = wbpy_enter(world);
     if (entered < 0) return NULL;
     wb_place place = {.struct_size = sizeof(place)};
@@ -106,42 +114,67 @@ static PyObject *world_spawn(wbpy_world *world, PyObject *const *args, Py_ssize_
     for (Py_ssize_t i = 0; keywords && i < PyTuple_Size(keywords) && result == 0; i++) {
         result = read_place_keyword(world, PyTuple_GetItem(keywords, i), args[count + i], &place);
     }
-    PyObject *entity = result == 0 ? spawn_at(world, keywords ? &place : NULL, args, (uint32_t)count) : NULL;
+    PyObject *entity = result == 0 ? spawn_at(world, commands, keywords ? &place : NULL, args, (uint32_t)count) : NULL;
     wbpy_leave(world, entered);
     return entity;
 }
 
-typedef wb_status (*write_fn)(wb_world, wb_entity, wb_type, const void *);
+static PyObject *world_spawn(wbpy_world *world, PyObject *const *args, Py_ssize_t count, PyObject *keywords) {
+    return spawn_call(world, NULL, args, count, keywords);
+}
 
-static int write_one(wbpy_world *world, write_fn write, wb_entity entity, PyObject *given, PyObject *value) {
+static PyObject *record_spawn(wbpy_world *world, PyObject *const *args, Py_ssize_t count, PyObject *keywords) {
+    wb_commands commands = 0;
+    if (wbpy_check_arity("_record_spawn", count, 1, PY_SSIZE_T_MAX) < 0) return NULL;
+    if (wbpy_to_unsigned(args[0], UINT64_MAX, &commands) < 0) return NULL;
+    return spawn_call(world, &commands, args + 1, count - 1, keywords);
+}
+
+/// Its first parameter is a world or a buffer of commands.
+typedef wb_status (*write_fn)(uint64_t, wb_entity, wb_type, const void *);
+
+static int write_one(wbpy_world *world, write_fn write, uint64_t handle, wb_entity entity, PyObject *given,
+                     PyObject *value) {
     component opened;
     if (component_open(world, given, value, &opened) < 0) return -1;
-    int result = wbpy_check(write(world->handle, entity, opened.codec->type, component_bytes(&opened)));
+    int result = wbpy_check(write(handle, entity, opened.codec->type, component_bytes(&opened)));
     component_close(world, &opened);
     return result;
 }
 
-static PyObject *write_call(wbpy_world *world, const char *name, write_fn write, PyObject *const *args,
+static PyObject *write_call(wbpy_world *world, const char *name, write_fn write, uint64_t handle, PyObject *const *args,
                             Py_ssize_t count) {
     wb_entity entity = 0;
     if (wbpy_check_arity(name, count, 2, 3) < 0 || wbpy_to_unsigned(args[0], UINT64_MAX, &entity) < 0) return NULL;
     int entered = wbpy_enter(world);
     if (entered < 0) return NULL;
-    int result = write_one(world, write, entity, args[1], count == 3 ? args[2] : NULL);
+    int result = write_one(world, write, handle, entity, args[1], count == 3 ? args[2] : NULL);
     wbpy_leave(world, entered);
     return result < 0 ? NULL : Py_NewRef(Py_None);
 }
 
 static PyObject *world_add(wbpy_world *world, PyObject *const *args, Py_ssize_t count) {
-    return write_call(world, "add", wb_add, args, count);
+    return write_call(world, "add", wb_add, world->handle, args, count);
 }
 
 static PyObject *world_set(wbpy_world *world, PyObject *const *args, Py_ssize_t count) {
-    return write_call(world, "set", wb_set, args, count);
+    return write_call(world, "set", wb_set, world->handle, args, count);
 }
 
 static PyObject *world_trigger(wbpy_world *world, PyObject *const *args, Py_ssize_t count) {
-    return write_call(world, "trigger", wb_trigger, args, count);
+    return write_call(world, "trigger", wb_trigger, world->handle, args, count);
+}
+
+static PyObject *record_write(wbpy_world *world, PyObject *const *args, Py_ssize_t count) {
+    wb_commands commands = 0;
+    uint64_t op = 0;
+    if (wbpy_check_arity("_record_write", count, 5, 5) < 0 || wbpy_to_unsigned(args[0], UINT64_MAX, &commands) < 0 ||
+        wbpy_to_unsigned(args[1], UINT32_MAX, &op) < 0) {
+        return NULL;
+    }
+    write_fn write = op == WB_COMMAND_ADD ? wb_commands_add : wb_commands_set;
+    return write_call(world, "_record_write", op == WB_COMMAND_TRIGGER ? wb_commands_trigger : write, commands,
+                      args + 2, 3);
 }
 
 typedef PyObject *(*typed_fn)(wbpy_world *, wb_entity, wbpy_codec *);
@@ -213,7 +246,28 @@ static PyObject *world_destroy(wbpy_world *world, PyObject *given) {
     return result < 0 ? NULL : Py_NewRef(Py_None);
 }
 
+static PyObject *world_alive(wbpy_world *world, PyObject *given) {
+    wb_entity entity = 0;
+    if (given != Py_None && wbpy_to_unsigned(given, UINT64_MAX, &entity) < 0) {
+        if (!PyErr_ExceptionMatches(PyExc_OverflowError)) return NULL;
+        PyErr_Clear();
+        entity = 0;
+    }
+    int entered = wbpy_enter(world);
+    if (entered < 0) return NULL;
+    int alive = wb_entity_status(world->handle, entity) != WB_ENTITY_DEAD;
+    int failed = !alive && wbpy_check(wb_last_status()) < 0;
+    wbpy_leave(world, entered);
+    return failed ? NULL : PyBool_FromLong(alive);
+}
+
 PyMethodDef wbpy_entity_methods[] = {
+    {"alive", WBPY_METHOD(world_alive), METH_O,
+     "alive($self, entity, /)\n--\n\nWhether the entity exists, loaded or not. None and any integer may be asked "
+     "about."},
+    {"_record_spawn", WBPY_METHOD(record_spawn), METH_FASTCALL | METH_KEYWORDS, "`spawn`, after a buffer's handle."},
+    {"_record_write", WBPY_METHOD(record_write), METH_FASTCALL,
+     "`add`, `set` or `trigger`, after a buffer's handle and a WB_COMMAND_*."},
     {"spawn", WBPY_METHOD(world_spawn), METH_FASTCALL | METH_KEYWORDS,
      "spawn($self, /, *components, kind=None, cluster=None, chunk=None, entity=None)\n--\n\n"
      "Creates an entity from values, and from classes that stand for their defaults. Returns its id."},

@@ -5,6 +5,7 @@ typedef struct loop {
     PyObject ob_base;
     wbpy_pass pass;
     wb_loop handle; ///< 0 once closed.
+    int by_row;
     int advancing;
 } loop;
 
@@ -18,11 +19,11 @@ static wb_status close_handle(loop *self) {
 
 static PyObject *advance(loop *self) {
     const wb_batch *batch = wb_loop_next(self->handle);
-    if (batch) return self->pass.views ? wbpy_batch_views(&self->pass, batch) : wbpy_batch_row(&self->pass, batch);
+    if (batch) return self->by_row ? wbpy_batch_row(&self->pass, batch) : wbpy_batch_views(&self->pass, batch);
     if (wbpy_check(wb_last_status()) < 0) {
         close_handle(self);
-    } else if (wbpy_check(close_handle(self)) == 0 && self->pass.views && self->pass.views != Py_None) {
-        PyList_SetSlice(self->pass.views, self->pass.views_used, PY_SSIZE_T_MAX, NULL);
+    } else {
+        wbpy_check(close_handle(self));
     }
     return NULL;
 }
@@ -80,11 +81,9 @@ static PyObject *loop_new(PyTypeObject *type, PyObject *args, PyObject *keywords
     wbpy_world *world = NULL;
     PyObject *query = NULL;
     PyObject *plan = NULL;
-    PyObject *views = NULL;
     unsigned long long handle = 0;
     unsigned mode = 0;
-    if (!PyArg_ParseTuple(args, "O!OKIO!|O", wbpy_world_type, &world, &query, &handle, &mode, &PyTuple_Type, &plan,
-                          &views)) {
+    if (!PyArg_ParseTuple(args, "O!OKIO!", wbpy_world_type, &world, &query, &handle, &mode, &PyTuple_Type, &plan)) {
         return NULL;
     }
     loop *self = (loop *)PyType_GenericAlloc(type, 0);
@@ -92,7 +91,7 @@ static PyObject *loop_new(PyTypeObject *type, PyObject *args, PyObject *keywords
     self->pass.world = (wbpy_world *)Py_NewRef((PyObject *)world);
     self->pass.query = Py_NewRef(query);
     self->pass.plan = Py_NewRef(plan);
-    self->pass.views = Py_XNewRef(views);
+    self->by_row = (mode & ~(unsigned)WB_LOOP_ENTITIES) == WB_LOOP_ROWS;
     int entered = wbpy_enter(world);
     int failed = entered < 0 || wbpy_check(wb_loop_open(handle, mode, &self->handle)) < 0;
     if (entered >= 0) wbpy_leave(world, entered);
@@ -101,7 +100,7 @@ static PyObject *loop_new(PyTypeObject *type, PyObject *args, PyObject *keywords
 }
 
 static int loop_traverse(loop *self, visitproc visit, void *arg) {
-    PyObject *held[] = {(PyObject *)self->pass.world, self->pass.query, self->pass.plan, self->pass.views,
+    PyObject *held[] = {(PyObject *)self->pass.world, self->pass.query, self->pass.plan,
                         (PyObject *)Py_TYPE((PyObject *)self)};
     for (size_t i = 0; i < sizeof(held) / sizeof(held[0]); i++) Py_VISIT(held[i]);
     return 0;
@@ -118,14 +117,13 @@ static void loop_dealloc(loop *self) {
     if (self->handle) wbpy_release_later(world, close_function, self->handle);
     Py_DECREF(self->pass.query);
     Py_DECREF(self->pass.plan);
-    Py_XDECREF(self->pass.views);
     Py_DECREF((PyObject *)world);
     wbpy_free_object(self);
 }
 
 static PyObject *views_at(PyObject *module, PyObject *args) {
     (void)module;
-    wbpy_pass pass = {.views = Py_None};
+    wbpy_pass pass = {0};
     PyObject *pointer = NULL;
     void *batch = NULL;
     if (!PyArg_ParseTuple(args, "O!OO!O", wbpy_world_type, &pass.world, &pass.query, &PyTuple_Type, &pass.plan,

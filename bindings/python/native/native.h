@@ -58,6 +58,7 @@ typedef struct wbpy_world {
     PyObject ob_base;
     wb_world handle;
     PyObject *codecs;    ///< By class, name and type id. `_bind` fills it.
+    PyObject *views;     ///< Of columns, for later passes; see batch.c.
     PyObject *releases;  ///< (function, handle) pairs that finalizers have queued, or NULL.
     wbpy_cell *cells;    ///< The Python objects that the library holds for this world.
     unsigned long owner; ///< The thread that is inside a call, while `depth` is not 0.
@@ -153,11 +154,9 @@ typedef struct wbpy_pass {
     wbpy_world *world;
     PyObject *query; ///< Its `_make_view` and `_make_ids` make the views.
     PyObject *plan;
-    PyObject *views; ///< NULL for rows; else None, or a list with a (pin, codec, view) or None per view handed out.
-    Py_ssize_t views_used;
 } wbpy_pass;
 
-PyObject *wbpy_batch_views(wbpy_pass *pass, const wb_batch *batch);
+PyObject *wbpy_batch_views(const wbpy_pass *pass, const wb_batch *batch);
 
 /// The tuple of a batch's only entity.
 PyObject *wbpy_batch_row(const wbpy_pass *pass, const wb_batch *batch);

@@ -112,13 +112,15 @@ static PyObject *world_new(PyTypeObject *type, PyObject *args, PyObject *keyword
     wbpy_world *world = (wbpy_world *)PyType_GenericAlloc(type, 0);
     if (!world) return NULL;
     world->codecs = PyDict_New();
-    if (!world->codecs) Py_CLEAR(world);
+    world->views = PyDict_New();
+    if (!world->codecs || !world->views) Py_CLEAR(world);
     return (PyObject *)world;
 }
 
 static int world_traverse(wbpy_world *world, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE((PyObject *)world));
     Py_VISIT(world->codecs);
+    Py_VISIT(world->views);
     for (wbpy_cell *cell = world->cells; cell; cell = cell->next) Py_VISIT(cell->object);
     return 0;
 }
@@ -135,6 +137,7 @@ static void world_dealloc(wbpy_world *world) {
     if (world->owns) wb_world_destroy(world->handle);
     wbpy_orphan_cells(world);
     Py_XDECREF(world->codecs);
+    Py_XDECREF(world->views);
     Py_XDECREF(world->releases);
     wbpy_free_object(world);
     wbpy_drop_released();
@@ -152,6 +155,7 @@ static PyMethodDef methods[] = {
 static PyMemberDef members[] = {
     {"_handle", T_ULONGLONG, offsetof(wbpy_world, handle), 0, NULL},
     {"_codecs", T_OBJECT, offsetof(wbpy_world, codecs), READONLY, NULL},
+    {"_views", T_OBJECT, offsetof(wbpy_world, views), READONLY, NULL},
     {"_depth", T_UINT, offsetof(wbpy_world, depth), READONLY, NULL},
     {"_owns", T_BOOL, offsetof(wbpy_world, owns), 0, NULL},
     {"_frozen", T_BOOL, offsetof(wbpy_world, frozen), 0, NULL},

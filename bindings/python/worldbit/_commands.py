@@ -1,14 +1,11 @@
 """Commands: changes that are recorded now and applied later, in order."""
 
-import contextlib
-from collections.abc import Callable
 from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
 from . import _abi, _native
 from ._abi import Ids
-from ._entities import place
 from ._owned import Owned
 from ._packing import Packed
 from ._registry import locked
@@ -37,7 +34,6 @@ class Commands(Owned):
         elif _native.wb_world_state(self._world._handle):
             self.clear()
 
-    @locked
     def spawn(
         self,
         *components: object,
@@ -47,27 +43,18 @@ class Commands(Owned):
         entity: SupportsIndex | None = None,
     ) -> int:
         """Returns a provisional id, good in this buffer as an entity, as a link's target, and in entity fields."""
-        world = self._world
-        where = place(world, kind, cluster, chunk, entity)
-        with contextlib.ExitStack() as stack:
-            packed = [stack.enter_context(Packed(world, component)) for component in components]
-            types = _abi.numbers((each.layout.id for each in packed), "types")
-            values = _abi.pointer_table([each.memory for each in packed])
-            return _abi.result(world._call, _native.wb_commands_spawn, self._handle, where, types, values, len(packed))
-
-    @locked
-    def _record(self, function: Callable[..., int], before: tuple[object, ...], given: object, value: object) -> None:
-        with Packed(self._world, given, value) as packed:
-            self._world._call(function, self._handle, *before, packed.layout.id, packed.memory)
+        return self._world._record_spawn(
+            self._handle, *components, kind=kind, cluster=cluster, chunk=chunk, entity=entity
+        )
 
     def destroy(self, entity: SupportsIndex) -> None:
         self._world._call(_native.wb_commands_destroy_entity, self._handle, entity)
 
     def add(self, entity: SupportsIndex, component: object, value: object = None) -> None:
-        self._record(_native.wb_commands_add, (entity,), component, value)
+        self._world._record_write(self._handle, _native.WB_COMMAND_ADD, entity, component, value)
 
     def set(self, entity: SupportsIndex, component: object, value: object = None) -> None:
-        self._record(_native.wb_commands_set, (entity,), component, value)
+        self._world._record_write(self._handle, _native.WB_COMMAND_SET, entity, component, value)
 
     def remove(self, entity: SupportsIndex, type: type | str) -> None:
         self._world._call(_native.wb_commands_remove, self._handle, entity, self._world._id(type))
@@ -91,10 +78,12 @@ class Commands(Owned):
         self._world._call(_native.wb_commands_unlink, self._handle, source, self._world._id(relation), target or 0)
 
     def trigger(self, entity: SupportsIndex, event: object, value: object = None) -> None:
-        self._record(_native.wb_commands_trigger, (entity,), event, value)
+        self._world._record_write(self._handle, _native.WB_COMMAND_TRIGGER, entity, event, value)
 
+    @locked
     def send(self, event: object, value: object = None) -> None:
-        self._record(_native.wb_commands_send, (), event, value)
+        with Packed(self._world, event, value) as packed:
+            self._world._call(_native.wb_commands_send, self._handle, packed.layout.id, packed.memory)
 
     def apply(self) -> Ids:
         """Applies the commands in order and empties the buffer. Returns `spawned`.

@@ -60,11 +60,8 @@ class Entities(Registry):
         except RangeError:
             return self.status(0)
 
-    def alive(self, entity: SupportsIndex | None) -> bool:
-        """Whether the entity exists, loaded or not."""
-        return self.status(entity) is not EntityStatus.DEAD
-
-    __contains__ = alive
+    def __contains__(self, entity: SupportsIndex | None) -> bool:
+        return self.alive(entity)
 
     def describe(self, entity: SupportsIndex) -> EntityInfo:
         """The kind, cluster and chunk of a loaded or unloaded entity."""

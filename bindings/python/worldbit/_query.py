@@ -1,7 +1,6 @@
 """Queries: their matches as rows, as NumPy batches, or all at once."""
 
 import contextlib
-import weakref
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVarTuple
 
@@ -41,18 +40,11 @@ class Query(Owned, Generic[*Ts]):
         self._world = world
         self._selection = selection
         self._plan = selection.plan(world)
-        self._views: list[object] = []
         if handle is None:
             desc = selection.descriptor(world, read_only=read_only)
             self._create(world, _native.wb_query_create, _native.wb_query_destroy, desc.memory)
         else:
             self._handle = handle
-        world._queries.add(weakref.ref(self, world._queries.discard))
-
-    def close(self) -> None:
-        """Frees the query and ends its loops, without waiting for the garbage collector."""
-        super().close()
-        self._views.clear()
 
     def __iter__(self) -> Iterator[tuple[*Ts]]:
         """A tuple per entity: read-only copies, live views for `Mut` terms, and None for absent optional ones."""
@@ -64,12 +56,12 @@ class Query(Owned, Generic[*Ts]):
 
         Writes reach the world at the latest when the loop advances or is left, by `break` and exceptions too.
         """
-        return self._open(_native.WB_LOOP_PACKED, self._views)
+        return self._open(_native.WB_LOOP_PACKED)
 
     @contextlib.contextmanager
     def arrays(self) -> Iterator[Batch]:
         """All matches as one batch, which is written back when the `with` ends."""
-        loop = self._open(_native.WB_LOOP_WHOLE, None)
+        loop = self._open(_native.WB_LOOP_WHOLE)
         try:
             yield next(loop)
         finally:
@@ -78,13 +70,13 @@ class Query(Owned, Generic[*Ts]):
     @contextlib.contextmanager
     def collect(self) -> Iterator[list[Batch]]:
         """All batches at once, for threads of your own. The world is frozen until the `with` ends."""
-        with contextlib.closing(self._open(_native.WB_LOOP_PACKED, None)) as loop:
+        with contextlib.closing(self._open(_native.WB_LOOP_PACKED)) as loop:
             batches = loop.collect()
             with self._world.frozen():
                 yield batches
 
-    def _open(self, mode: int, views: list[object] | None) -> "_native.Loop[Batch]":
-        return _native.Loop(self._world, self, self._handle, mode | self._ids_flag(), self._plan, views)
+    def _open(self, mode: int) -> "_native.Loop[Batch]":
+        return _native.Loop(self._world, self, self._handle, mode | self._ids_flag(), self._plan)
 
     def _ids_flag(self) -> int:
         """Batches need their ids if they yield them, or if strings or lists can be written."""
@@ -125,7 +117,7 @@ class Query(Owned, Generic[*Ts]):
         source = Query(self._world, selection, read_only=True) if has_twin else self
         mode = _native.WB_LOOP_WHOLE | _native.WB_LOOP_ENTITIES
         plan = ((None, YIELD_ENTITY), *terms)
-        loop: _native.Loop[Batch] = _native.Loop(self._world, source, source._handle, mode, plan, None)
+        loop: _native.Loop[Batch] = _native.Loop(self._world, source, source._handle, mode, plan)
         with contextlib.closing(loop):
             entities, *views = next(loop)
             columns = {"entity": entities.copy()}

@@ -39,7 +39,6 @@ def redefine(world: Registry, types: tuple[object, ...], migrations: Migrations 
         layout = world._codec(name)
         overwrite(world, layout, layout.encode(world, (value,)), _address(world, layout, entity))
     world._install_hooks(schemas)
-    world._forget_views()
     return report
 
 

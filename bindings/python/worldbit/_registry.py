@@ -2,9 +2,8 @@
 
 import contextlib
 import functools
-import weakref
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -19,9 +18,6 @@ from ._layout import Layout, LayoutBuilder
 from ._notices import Notice, On, dispatcher
 from ._reflection import TypeInfo, read_type
 from ._schema import Schema, schema_of
-
-if TYPE_CHECKING:
-    from ._query import Query
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -49,8 +45,6 @@ class Registry(_native.WorldHandle):
     """Registration, reflection and hooks."""
 
     _classes: dict[str, type]
-    _queries: "set[weakref.ref[Query[*tuple[Any, ...]]]]"
-    """Not a WeakSet, which cannot be copied while another thread adds to it."""
 
     @classmethod
     def _wrap(cls, handle: int, *, owns: bool) -> Self:
@@ -62,7 +56,6 @@ class Registry(_native.WorldHandle):
     def _take(self, handle: int, *, owns: bool) -> None:
         self._handle, self._owns = handle, owns
         self._classes = dict(BUILTINS)
-        self._queries = set()
 
     @property
     def _world(self) -> Self:
@@ -86,6 +79,7 @@ class Registry(_native.WorldHandle):
         """Makes these the classes of the values that the world hands out unasked, as in notices."""
         self._classes.update((schema.name, schema.cls) for schema in schemas)
         self._codecs.clear()
+        self._forget_views()
 
     def _install_hooks(self, schemas: Iterable[Schema]) -> None:
         for schema in schemas:
@@ -93,10 +87,8 @@ class Registry(_native.WorldHandle):
                 self.set_hooks(schema.name, **schema.hooks)
 
     def _forget_views(self) -> None:
-        """Drops the pins that queries keep for their next pass, so that freed columns really go."""
-        for reference in self._queries.copy():
-            if (query := reference()) is not None:
-                query._views.clear()
+        """Drops the pins that are kept for later passes, so that freed columns really go."""
+        self._views.clear()
 
     def _bind(self, key: object) -> Layout:
         """The extension calls this for a class, a name or a type id that `_codecs` lacks."""

@@ -14,6 +14,7 @@
     SORT(LOOP, "loop")                                                                                                 \
     SORT(PIN, "pin")                                                                                                   \
     SORT(OBSERVER, "observer")                                                                                         \
+    SORT(CHECKPOINT, "checkpoint")                                                                                     \
     SORT(READER, "reader")                                                                                             \
     SORT(BYTES, "byte buffer")                                                                                         \
     SORT(SNAPSHOT, "snapshot")                                                                                         \

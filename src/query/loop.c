@@ -67,22 +67,12 @@ wb_status wbi_loop_open(wbi_query *query, uint32_t mode, wbi_loop **opened) {
     return status;
 }
 
-// The first row from `row` on that is not set, or `limit`.
-static uint32_t end_of_run(const wbi_bitmap *rows, uint32_t row, uint32_t limit) {
-    while (row < limit) {
-        uint64_t gaps = ~rows->words[row / 64] >> (row % 64);
-        if (gaps) return WBI_MIN(row + wbi_lowest_bit(gaps), limit);
-        row += 64 - row % 64;
-    }
-    return limit;
-}
-
 static wbi_span cut(const wbi_loop *loop, wbi_matches *matches, uint32_t begin) {
     if (loop->window < WBI_ROWS) {
         uint32_t limit = begin - begin % loop->window + loop->window;
         wbi_span span = {matches, begin, begin, 0};
         for (uint32_t row = begin; row < limit; row = wbi_bitmap_next(&matches->rows, span.end)) {
-            span.end = end_of_run(&matches->rows, row, limit);
+            span.end = wbi_bitmap_run_end(&matches->rows, row, limit);
             span.count += span.end - row;
         }
         return span;
@@ -90,7 +80,7 @@ static wbi_span cut(const wbi_loop *loop, wbi_matches *matches, uint32_t begin) 
     if (matches->runs == 1) return (wbi_span){matches, begin, begin + matches->count, matches->count};
     if (is_packed(loop) || matches->count < matches->runs * LONG_RUN)
         return (wbi_span){matches, begin, WBI_ROWS, matches->count};
-    uint32_t end = end_of_run(&matches->rows, begin, WBI_ROWS);
+    uint32_t end = wbi_bitmap_run_end(&matches->rows, begin, WBI_ROWS);
     return (wbi_span){matches, begin, end, end - begin};
 }
 

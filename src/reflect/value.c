@@ -102,3 +102,20 @@ wb_status wbi_value_map_entities(wbi_heap *heap, const wbi_type *type, void *val
     }
     return WB_OK;
 }
+
+bool wbi_value_would_change(const wbi_heap *heap, const wbi_type *type, const void *value, wbi_entity_map_fn map,
+                            void *user) {
+    if (type->scalar == WB_ENTITY) return wbi_load64(value) && map(user, wbi_load64(value)) != wbi_load64(value);
+    for (uint32_t f = 0; f < type->field_count; f++) {
+        const wbi_field *field = &type->fields[f];
+        for (uint32_t i = 0; field->type->holds_entities && i < field->count; i++) {
+            const uint8_t *items = (const uint8_t *)value + field->offset + (size_t)i * field->stride;
+            uint32_t count = 1;
+            if (field->is_list) items = wbi_list_items(heap, wbi_load64(items), field->type, &count);
+            for (size_t item = 0; item < count; item++) {
+                if (wbi_value_would_change(heap, field->type, items + item * field->type->size, map, user)) return true;
+            }
+        }
+    }
+    return false;
+}

@@ -23,6 +23,10 @@ wb_status wbi_value_import(wbi_heap *heap, const wbi_type *type, void *value, co
 // Returns what an entity in a value should become.
 typedef wb_entity (*wbi_entity_map_fn)(void *user, wb_entity entity);
 
+// Whether mapping would change any entity in the value.
+bool wbi_value_would_change(const wbi_heap *heap, const wbi_type *type, const void *value, wbi_entity_map_fn map,
+                            void *user);
+
 // Maps every entity that is not 0. A shared list is copied before it is changed, which can fail; the value is then
 // valid but only partly mapped.
 wb_status wbi_value_map_entities(wbi_heap *heap, const wbi_type *type, void *value, wbi_entity_map_fn map, void *user);

@@ -55,6 +55,16 @@ WBI_INLINE uint32_t wbi_bitmap_next(const wbi_bitmap *bitmap, uint32_t row) {
     return later ? wbi_lowest_bit(later) * 64 + wbi_lowest_bit(bitmap->words[wbi_lowest_bit(later)]) : WBI_ROWS;
 }
 
+// The first row from `row` on that is not set, or `limit`.
+WBI_INLINE uint32_t wbi_bitmap_run_end(const wbi_bitmap *rows, uint32_t row, uint32_t limit) {
+    while (row < limit) {
+        uint64_t gaps = ~rows->words[row / 64] >> (row % 64);
+        if (gaps) return WBI_MIN(row + wbi_lowest_bit(gaps), limit);
+        row += 64 - row % 64;
+    }
+    return limit;
+}
+
 // Runs the next statement with `row` at each set row, in order. It may clear rows as it goes.
 #define WBI_EACH_ROW(row, bitmap)                                                                                      \
     for (uint32_t row = wbi_bitmap_next(bitmap, 0); (row) < WBI_ROWS; (row) = wbi_bitmap_next(bitmap, (row) + 1))

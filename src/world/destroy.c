@@ -7,6 +7,7 @@
 #include "query/loop.h"
 #include "storage/links.h"
 #include "world/notify.h"
+#include "world/relation.h"
 
 #include <stdlib.h>
 
@@ -48,18 +49,6 @@ WBI_INLINE bool erase_plainly(wbi_world *world, wbi_chunk *chunk, uint32_t row) 
     }
     wbi_slot_vacate(&world->storage, chunk, row);
     return true;
-}
-
-static wb_status doom(wbi_world *world, plan *work, const wb_entity *entities, uint32_t count) {
-    WBI_TRY(wbi_array_expect(&world->allocator, &work->doomed, count));
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = wbi_row_of(entities[i]);
-        uint64_t *visited = chunk_of(world, entities[i])->visited;
-        if (wbi_row_in(visited, row)) continue;
-        visited[row / 64] |= wbi_bit(row);
-        wbi_array_push(&work->doomed, entities[i]);
-    }
-    return WB_OK;
 }
 
 static wb_status sever(wbi_world *world, plan *work, wb_type relation, uint32_t target) {
@@ -113,7 +102,7 @@ static wb_status follow_links_to(wbi_world *world, plan *work, uint32_t target, 
         if (wbi_type_has(world->registry.types.items[set->relation], WB_TYPE_DESTROY_WITH_TARGET) != destroying)
             continue;
         WBI_TRY(list_sources(world, work, set, entity));
-        WBI_TRY(destroying ? doom(world, work, work->sources.items, work->sources.count)
+        WBI_TRY(destroying ? wbi_visit(world, &work->doomed, work->sources.items, work->sources.count)
                            : sever(world, work, set->relation, target));
         relations++;
     }
@@ -151,11 +140,10 @@ static void carry_out(wbi_world *world, const plan *work) {
 
 static wb_status destroy_by_plan(wbi_world *world, const wb_entity *entities, uint32_t count) {
     plan work = {0};
-    wb_status status = doom(world, &work, entities, count);
+    wb_status status = wbi_visit(world, &work.doomed, entities, count);
     if (status == WB_OK) status = follow_links(world, &work, true);
     if (status == WB_OK) status = follow_links(world, &work, false);
-    for (uint32_t i = 0; i < work.doomed.count; i++)
-        chunk_of(world, work.doomed.items[i])->visited[wbi_row_of(work.doomed.items[i]) / 64] = 0;
+    wbi_visits_forget(world, &work.doomed);
     if (status == WB_OK) {
         wbi_change_begin(world);
         carry_out(world, &work);

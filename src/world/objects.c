@@ -91,6 +91,13 @@ void *wbi_attached(const wbi_world *world, wb_entity entity, wb_guest guest) {
     return attachment ? attachment->user : NULL;
 }
 
+void wbi_objects_move(wbi_world *world, wb_entity from, wb_entity to) {
+    for (wbi_node *node = world->objects.tables.first; node; node = node->next) {
+        wbi_release *attachment = wbi_map_take(&table_at(node)->by_entity, from);
+        if (attachment) wbi_map_put(&table_at(node)->by_entity, to, attachment);
+    }
+}
+
 void wbi_objects_retire(wbi_world *world, wb_entity entity) {
     for (wbi_node *node = world->objects.tables.first; node; node = node->next) retire(table_at(node), entity);
 }

@@ -12,6 +12,9 @@ typedef struct wbi_objects {
 wb_status wbi_attach(wbi_world *world, wb_entity entity, wb_guest guest, void *object, wb_release_fn release);
 void *wbi_attached(const wbi_world *world, wb_entity entity, wb_guest guest);
 
+// Gives one entity's objects to another, which has none.
+void wbi_objects_move(wbi_world *world, wb_entity from, wb_entity to);
+
 void wbi_objects_retire(wbi_world *world, wb_entity entity);
 
 // With `keep_loaded`, only those whose entity is no longer loaded.

@@ -1,4 +1,4 @@
-// Making and removing links.
+// Making, removing and following links.
 #include "world/relation.h"
 
 #include "storage/links.h"
@@ -21,12 +21,12 @@ static const wb_entity *target_of(const pairs *links, uint32_t i) {
 }
 
 // ChildOf as it will be once the links checked so far are made.
-typedef struct family {
+typedef struct lineage {
     wbi_map new_parents; // From a child to its parent's place in the caller's array.
     wbi_map has_new_child;
-} family;
+} lineage;
 
-static wb_entity parent_of(const wbi_world *world, const family *pending, wb_entity child) {
+static wb_entity parent_of(const wbi_world *world, const lineage *pending, wb_entity child) {
     const wb_entity *parent = wbi_map_get(&pending->new_parents, child);
     if (parent) return *parent;
     const wbi_chunk *chunk = wbi_chunk_if(&world->storage, child, WBI_LOADED);
@@ -34,7 +34,7 @@ static wb_entity parent_of(const wbi_world *world, const family *pending, wb_ent
     return column ? wbi_load64(wbi_column_cell(column, wbi_row_of(child))) : 0;
 }
 
-static bool would_cycle(const wbi_world *world, const family *pending, wb_entity child, wb_entity parent) {
+static bool would_cycle(const wbi_world *world, const lineage *pending, wb_entity child, wb_entity parent) {
     // A childless entity is no one's ancestor. Without this shortcut, building a deep chain would be quadratic.
     if (!wbi_sources_of(&world->storage, child, WB_CHILD_OF) && !wbi_map_get(&pending->has_new_child, child))
         return child == parent;
@@ -46,7 +46,7 @@ static bool would_cycle(const wbi_world *world, const family *pending, wb_entity
     return false;
 }
 
-static wb_status check_families(wbi_world *world, const pairs *links, family *pending) {
+static wb_status check_families(wbi_world *world, const pairs *links, lineage *pending) {
     WBI_TRY(wbi_links_ensure(&world->storage));
     WBI_TRY(wbi_map_expect(&pending->new_parents, &world->allocator, links->count - 1));
     WBI_TRY(wbi_map_expect(&pending->has_new_child, &world->allocator,
@@ -68,7 +68,7 @@ static wb_status check_families(wbi_world *world, const pairs *links, family *pe
 }
 
 static wb_status check_cycles(wbi_world *world, const pairs *links) {
-    family pending = {0};
+    lineage pending = {0};
     wb_status status = links->relation == WB_CHILD_OF ? check_families(world, links, &pending) : WB_OK;
     wbi_map_free(&pending.new_parents, &world->allocator);
     wbi_map_free(&pending.has_new_child, &world->allocator);
@@ -185,4 +185,40 @@ wb_status wbi_unlink(wbi_world *world, wb_entity source, wb_type relation, wb_en
     wbi_notify_link(world, column, row, target, 0, WB_REASON_CHANGE);
     wbi_link_erase(&world->storage, column, row, target);
     return wbi_change_end(world);
+}
+
+static uint64_t *visited_word(const wbi_world *world, wb_entity entity) {
+    return &world->storage.chunks.items[wbi_chunk_index_of(entity)]->visited[wbi_row_of(entity) / 64];
+}
+
+wb_status wbi_visit(wbi_world *world, wbi_entities *visited, const wb_entity *entities, uint32_t count) {
+    WBI_TRY(wbi_array_expect(&world->allocator, visited, count));
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t *word = visited_word(world, entities[i]);
+        if (*word & wbi_bit(wbi_row_of(entities[i]))) continue;
+        *word |= wbi_bit(wbi_row_of(entities[i]));
+        wbi_array_push(visited, entities[i]);
+    }
+    return WB_OK;
+}
+
+void wbi_visits_forget(wbi_world *world, const wbi_entities *visited) {
+    for (uint32_t i = 0; i < visited->count; i++) *visited_word(world, visited->items[i]) = 0;
+}
+
+wb_status wbi_family_list(wbi_world *world, const wb_entity *roots, uint32_t count, wbi_entities *family) {
+    WBI_TRY(wbi_links_ensure(&world->storage));
+    wbi_entities children = {0};
+    wb_status status = wbi_visit(world, family, roots, count);
+    for (uint32_t i = 0; i < family->count && status == WB_OK; i++) {
+        const wbi_sources *set = wbi_sources_of(&world->storage, family->items[i], WB_CHILD_OF);
+        if (!set) continue;
+        status = wbi_array_reserve(&world->allocator, &children, set->count);
+        if (status != WB_OK) break;
+        wbi_sources_list(&world->storage, set, children.items, set->count);
+        status = wbi_visit(world, family, children.items, set->count);
+    }
+    wbi_visits_forget(world, family);
+    wbi_array_free(&world->allocator, &children);
+    return status;
 }

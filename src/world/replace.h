@@ -2,8 +2,8 @@
 //
 // 1. wbi_world_check_idle. 2. Allocate. 3. wbi_change_begin, and wbi_notify_entity for what is about to go. 4. For a
 // whole world, wbi_loops_end and wbi_objects_retire_all. 5. Write, and reindex. 6. wbi_notify_entity for what came;
-// then wbi_catch_up for each row of a partial load. 7. wbi_change_end, whose status is the call's. An observer may
-// create entities in step 3, so what step 2 found free may not be free afterwards.
+// then wbi_catch_up for each row of a partial load. 7. wbi_change_end, whose status is the call's. Set the
+// world's `replacing` during step 3, so that no observer takes a slot that step 2 found free.
 #ifndef WBI_WORLD_REPLACE_H
 #define WBI_WORLD_REPLACE_H
 

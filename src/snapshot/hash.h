@@ -1,0 +1,10 @@
+// A world's hash. Deltas name their base by it, so it must never change; docs/rollback.md defines it.
+#ifndef WBI_SNAPSHOT_HASH_H
+#define WBI_SNAPSHOT_HASH_H
+
+#include "snapshot/scope.h"
+
+// The world has been through wbi_world_prepare_reading.
+wb_status wbi_world_hash(wbi_world *world, const wbi_scope *scope, uint64_t *hash);
+
+#endif

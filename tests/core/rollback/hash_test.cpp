@@ -130,7 +130,7 @@ TEST(Hash, IgnoresOwnersTransientTypesEventsAndTheBytesOfDeadSlots) {
 TEST(Hash, IsTheSameInEveryRelease) {
     const World world;
     populate(world);
-    EXPECT_EQ(hash_of(world), 1u);
+    EXPECT_EQ(hash_of(world), 9090971127230140650u);
 }
 
 TEST(Hash, OfAScopeIgnoresWhatLiesOutside) {

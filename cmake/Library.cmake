@@ -18,6 +18,12 @@ if(UNIX AND NOT APPLE)
     set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
     # A call from one public function to another, or into libc, goes straight there and not through a stub.
     target_compile_options(worldbit PRIVATE -fno-plt -fno-semantic-interposition)
+    # Intel's Skylake family decodes a jump that touches a 32-byte boundary slowly, and a checked call is mostly jumps.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-Wa,-mbranches-within-32B-boundaries WB_CAN_ALIGN_JUMPS)
+    if(WB_CAN_ALIGN_JUMPS)
+        target_compile_options(worldbit PRIVATE -Wa,-mbranches-within-32B-boundaries)
+    endif()
     target_link_options(worldbit PRIVATE "LINKER:-Bsymbolic-functions" "LINKER:--version-script=${exports}")
     set_property(TARGET worldbit APPEND PROPERTY LINK_DEPENDS "${exports}")
     target_link_libraries(worldbit PRIVATE m)

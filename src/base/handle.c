@@ -12,8 +12,8 @@
 
 _Static_assert(WBI_HANDLE_SORT_COUNT <= 64, "a handle has six bits for its sort");
 
-static wbi_handle_entry first_page[WBI_HANDLE_PAGE];
-wbi_handle_entry *wbi_handle_pages[WBI_HANDLE_PAGES] = {first_page};
+wbi_handle_entry wbi_first_handle_page[WBI_HANDLE_PAGE];
+wbi_handle_entry *wbi_handle_pages[WBI_HANDLE_PAGES] = {wbi_first_handle_page};
 
 static wbi_spinlock lock;
 static uint32_t issued;       // Entries below this index have been used.

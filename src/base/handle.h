@@ -41,13 +41,20 @@ typedef struct wbi_handle_entry {
 
 extern WBI_HIDDEN wbi_handle_entry *wbi_handle_pages[WBI_HANDLE_PAGES];
 
+extern WBI_HIDDEN wbi_handle_entry wbi_first_handle_page[WBI_HANDLE_PAGE];
+
 // The object, or NULL. It leaves the last error alone.
 WBI_INLINE void *wbi_handle_peek(uint64_t handle, wbi_handle_sort sort) {
-    const wbi_handle_entry *page =
-        wbi_atomic_load_pointer(&wbi_handle_pages[handle / WBI_HANDLE_PAGE % WBI_HANDLE_PAGES]);
-    if (WBI_UNLIKELY(!page || (handle >> WBI_HANDLE_INDEX_BITS & 63) != (uint64_t)sort)) return NULL;
-    const wbi_handle_entry *entry = &page[handle % WBI_HANDLE_PAGE];
-    if (WBI_UNLIKELY(wbi_atomic_load64(&entry->handle) != handle)) return NULL;
+    if (WBI_UNLIKELY(((uint32_t)handle - ((uint32_t)sort << WBI_HANDLE_INDEX_BITS)) & 63u << WBI_HANDLE_INDEX_BITS))
+        return NULL;
+    // Most programs never leave the first page, and an entry's handle includes its index, so that page is tried blind.
+    const wbi_handle_entry *entry = &wbi_first_handle_page[handle % WBI_HANDLE_PAGE];
+    if (WBI_UNLIKELY(wbi_atomic_load64(&entry->handle) != handle)) {
+        entry = wbi_atomic_load_pointer(&wbi_handle_pages[handle / WBI_HANDLE_PAGE % WBI_HANDLE_PAGES]);
+        if (!entry) return NULL;
+        entry += handle % WBI_HANDLE_PAGE;
+        if (wbi_atomic_load64(&entry->handle) != handle) return NULL;
+    }
     WBI_ASSUME(entry->as.object);
     return entry->as.object;
 }

@@ -102,6 +102,10 @@ void *wbi_handle_take(uint64_t handle, wbi_handle_sort sort) {
     return object;
 }
 
+void wbi_handle_repoint(uint64_t handle, void *object) {
+    entry_of(handle)->as.object = object;
+}
+
 void wbi_handle_renew(uint64_t *handle) {
     wbi_handle_entry *entry = entry_of(*handle);
     if (*handle + ONE_GENERATION < HANDLE_LIMIT) {

@@ -15,6 +15,9 @@
     SORT(PIN, "pin")                                                                                                   \
     SORT(OBSERVER, "observer")                                                                                         \
     SORT(CHECKPOINT, "checkpoint")                                                                                     \
+    SORT(APP, "app")                                                                                                   \
+    SORT(APP_HOOK, "hook")                                                                                             \
+    SORT(ENGINE, "engine")                                                                                             \
     SORT(READER, "reader")                                                                                             \
     SORT(BYTES, "byte buffer")                                                                                         \
     SORT(SNAPSHOT, "snapshot")                                                                                         \
@@ -77,6 +80,9 @@ void wbi_handle_destroy(uint64_t handle);
 // Destroys a handle and returns its object, as one step, so that two threads cannot both get it. Else as
 // wbi_handle_get.
 void *wbi_handle_take(uint64_t handle, wbi_handle_sort sort);
+
+// Makes a live handle name another object of its sort.
+void wbi_handle_repoint(uint64_t handle, void *object);
 
 // Makes `*handle` stale and replaces it by a new one for the same object, almost always without the lock. It becomes 0
 // if the table is full.

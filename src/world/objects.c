@@ -98,6 +98,18 @@ void wbi_objects_move(wbi_world *world, wb_entity from, wb_entity to) {
     }
 }
 
+wb_status wbi_objects_hand_over(wbi_world *from, wb_entity source, wbi_world *to, wb_entity target) {
+    for (wbi_node *node = from->objects.tables.first; node; node = node->next) {
+        table *objects = table_at(node);
+        wbi_release *attachment = wbi_map_get(&objects->by_entity, source);
+        if (!attachment || wbi_attached(to, target, objects->guest)) continue;
+        WBI_TRY(wbi_attach(to, target, objects->guest, attachment->user, attachment->run));
+        attachment->run = NULL;
+        retire(objects, source);
+    }
+    return wbi_cascade_settle(from);
+}
+
 void wbi_objects_retire(wbi_world *world, wb_entity entity) {
     for (wbi_node *node = world->objects.tables.first; node; node = node->next) retire(table_at(node), entity);
 }

@@ -82,7 +82,7 @@ static wb_status allocate(wbi_world *world, uint32_t flags, void *user, wb_relea
     WBI_TRY(wbi_guest_check(guest));
     wbi_observer *observer = wbi_alloc(&world->allocator, sizeof *observer);
     if (!observer) return WB_ERROR_MEMORY;
-    *observer = (wbi_observer){.enabled = true, .flags = flags, .user = user, .world = world};
+    *observer = (wbi_observer){.enabled = true, .flags = flags, .user = user, .world = world, .guest = guest};
     observer->release = wbi_release_create(&world->allocator, release, user);
     if (!observer->release) {
         free_observer(observer);

@@ -28,6 +28,7 @@ typedef struct wbi_observer {
     wbi_filter filter;
     wbi_world *world;
     wb_observer handle;
+    wb_guest guest;
     WBI_ARRAY(wb_type) types; // Those that it listens to.
     wbi_release *release;
     wbi_notices queued, drained;

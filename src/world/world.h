@@ -49,6 +49,7 @@ struct wbi_world {
     wbi_chain dependents;
     bool replacing; // Observers are hearing of what is about to be replaced; see replace.h.
     wb_world handle;
+    uint64_t app;           // The handle of the app that owns it, or 0.
     uintptr_t freezer;      // The thread that may use queries while frozen; none during a parallel run.
     wb_world_config config; // With defaults filled in.
     wb_allocator allocator;

@@ -40,6 +40,9 @@ foreach(suite IN LISTS suites)
         target_link_libraries(${program} PRIVATE worldbit_deps::xxhash)
     endif()
 
+    # What else a suite needs, such as libraries to load.
+    include("${CMAKE_CURRENT_SOURCE_DIR}/${suite}/suite.cmake" OPTIONAL)
+
     add_test(NAME core.${suite} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(core.${suite} PROPERTIES LABELS core TIMEOUT 600)
 endforeach()

@@ -36,11 +36,6 @@ WB_API const char *wb_url_find(const wb_url *url, const char *key);
 /// Fills a new world, which has the app's types and observers but is not current yet.
 typedef wb_status (*wb_level_fn)(void *user, wb_app app, wb_world world, const wb_url *url);
 
-enum {
-    /// A seamless travel may run `build` on another thread, where it must use `world` and `url` alone.
-    WB_LEVEL_THREAD_SAFE = 1
-};
-
 /// A level is a world snapshot, in a file or in memory; or a function; or a snapshot and then a function.
 typedef struct wb_level_desc {
     uint32_t struct_size;
@@ -49,7 +44,6 @@ typedef struct wb_level_desc {
     const void *data;
     uint64_t size;
     wb_level_fn build;
-    uint32_t flags; ///< WB_LEVEL_*.
     void *user;
     wb_release_fn release;
     wb_guest guest;
@@ -70,7 +64,9 @@ enum {
 };
 
 enum {
-    /// Loads the level on another thread while frames go on. It cannot lead to a remote host.
+    /// Reads and checks the level's snapshot on another thread while frames go on, so the allocator must be
+    /// thread-safe.
+    /// It cannot lead to a remote host.
     WB_TRAVEL_SEAMLESS = 1
 };
 

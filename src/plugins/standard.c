@@ -1,0 +1,14 @@
+// The plugins that come with the library. This is the only place that knows them all.
+#include <worldbit/plugin.h>
+
+enum { MOST_PLUGINS = 32 };
+
+wb_status wb_plugin_add_standard(wb_app app) {
+    const wb_plugin_desc *const standard[MOST_PLUGINS] = {
+        NULL,
+    };
+    wb_plugin_desc plugins[MOST_PLUGINS] = {{0}};
+    uint32_t count = 0;
+    for (; count < MOST_PLUGINS && standard[count]; count++) plugins[count] = *standard[count];
+    return wb_plugin_add(app, plugins, count);
+}

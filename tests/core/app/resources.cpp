@@ -1,0 +1,182 @@
+// Resources: scopes, defaults, live objects, and event resources.
+#include "app.hpp"
+
+using namespace apptest;
+
+namespace {
+
+using Keys = std::vector<int32_t>;
+
+Keys keys_in(wb_world world, const void *resource) {
+    uint32_t count = 0;
+    const auto *first =
+        static_cast<const int32_t *>(wb_list_items(world, *static_cast<const wb_list *>(resource), KEY, &count));
+    return first ? Keys(first, first + count) : Keys();
+}
+
+void press(const App &app, int32_t key) {
+    EXPECT_OK(wb_event_send(app.world(), KEY, &key, 1));
+}
+
+void watch_keys(const App &app, const char *schedule, std::vector<Keys> &seen) {
+    app.add({schedule,
+             schedule,
+             [&](Args args) { seen.push_back(keys_in(app.world(), args[0])); },
+             {param(WB_PARAM_RES, KEYS)}});
+}
+
+} // namespace
+
+TEST(Resources, EachAppMakesItsOwnFromTheDefault) {
+    App first;
+    App second;
+    first.resource(SCORE) += 5;
+    EXPECT_EQ(first.resource(SCORE), 15);
+    EXPECT_EQ(second.resource(SCORE), 10);
+    EXPECT_EQ(wb_app_resource_inserted(first, SCORE), 0u);
+    EXPECT_GETTER_FAILS(wb_app_resource_get(first, POSITION), WB_ERROR_TYPE, "Position is a component");
+}
+
+TEST(Resources, OnlyWorldScopedOnesAreRolledBackAndOnlyAppScopedOnesTravel) {
+    App app;
+    ASSERT_OK(add_level(app, "next"));
+    wb_checkpoint mark = 0;
+    ASSERT_OK(wb_checkpoint_create(app.world(), nullptr, &mark));
+    const wb_world home = wb_app_resource_world(app, PROFILE);
+    Profile &profile = app.resource<Profile>(PROFILE);
+    ASSERT_OK(wb_string_assign(home, &profile.name, "Ada", WB_TERMINATED));
+    app.resource(WAVE) = 3;
+    ASSERT_OK(wb_restore(app.world(), mark, 0));
+    EXPECT_EQ(app.resource(WAVE), 0);
+    app.resource(WAVE) = 3;
+    app.go("next");
+    EXPECT_EQ(app.resource(WAVE), 0);
+    EXPECT_EQ(&app.resource<Profile>(PROFILE), &profile);
+    EXPECT_STREQ(wb_string_text(home, profile.name, nullptr), "Ada");
+    EXPECT_EQ(wb_app_resource_world(app, WAVE), app.world());
+}
+
+TEST(Resources, WritableAccessCountsAsAChange) {
+    App app;
+    app.add({"read", WB_UPDATE, [](Args) {}, {param(WB_PARAM_RES, SCORE)}});
+    app.update();
+    EXPECT_EQ(wb_app_resource_changes(app, SCORE), 0u);
+    app.add({"write", WB_UPDATE, [](Args) {}, {param(WB_PARAM_RES_MUT, SCORE)}});
+    app.update();
+    ASSERT_OK(wb_app_resource_set(app, SCORE, nullptr));
+    EXPECT_EQ(wb_app_resource_changes(app, SCORE), 2u);
+}
+
+TEST(Resources, OneWithoutADefaultIsMissingUntilItIsInserted) {
+    App app;
+    ASSERT_OK(define(app, SCORE, WB_RESOURCE_NO_DEFAULT));
+    app.add({"needy", WB_UPDATE, [](Args) {}, {param(WB_PARAM_RES, SCORE)}});
+    EXPECT_FAILS(wb_app_update(app, tick), WB_PARTIAL_CALLBACK, "'needy' in Update failed: the resource Score");
+    const int32_t seven = 7;
+    ASSERT_OK(wb_app_resource_insert(app, SCORE, &seven, nullptr, nullptr, 0));
+    app.update();
+    EXPECT_EQ(app.resource(SCORE), 7);
+    ASSERT_OK(wb_app_resource_remove(app, SCORE));
+    EXPECT_GETTER_FAILS(wb_app_resource_get(app, SCORE), WB_ERROR_MISSING, "Score");
+    EXPECT_FAILS(wb_app_resource_remove(app, SCORE), WB_ERROR_MISSING, "Score");
+}
+
+TEST(Resources, AnObjectIsReleasedOnceByEachRoute) {
+    int releases = 0;
+    {
+        App app;
+        wb_guest guest = 0;
+        wb_guest owner = 0;
+        ASSERT_OK(wb_guest_create(&guest));
+        ASSERT_OK(wb_app_resource_insert(app, SCORE, nullptr, &releases, count_release, 0));
+        ASSERT_OK(wb_app_resource_insert(app, SCORE, nullptr, &releases, count_release, guest));
+        EXPECT_EQ(releases, 1);
+        EXPECT_EQ(wb_app_resource_object(app, SCORE, &owner), &releases);
+        EXPECT_EQ(owner, guest);
+        ASSERT_OK(wb_guest_destroy(guest));
+        EXPECT_EQ(releases, 2);
+        EXPECT_FAILS(wb_app_resource_insert(app, SCORE, nullptr, &releases, count_release, guest), WB_ERROR_HANDLE,
+                     "guest");
+        ASSERT_OK(wb_app_resource_insert(app, SCORE, nullptr, &releases, count_release, 0));
+        app.add({"user",
+                 WB_UPDATE,
+                 [&](Args) {
+                     EXPECT_OK(wb_app_resource_remove(app, SCORE));
+                     EXPECT_EQ(releases, 2);
+                 },
+                 {param(WB_PARAM_OBJECT, SCORE)}});
+        app.update();
+        EXPECT_EQ(releases, 3);
+        EXPECT_FAILS(wb_app_update(app, tick), WB_PARTIAL_CALLBACK, "Score has no object");
+        ASSERT_OK(wb_app_resource_insert(app, SCORE, nullptr, &releases, count_release, 0));
+    }
+    EXPECT_EQ(releases, 4);
+}
+
+TEST(Resources, AnAppScopedValueFollowsARedefinition) {
+    App app;
+    app.resource(SCORE) = 42;
+    const wb_field_desc fields[] = {field("best", 0, WB_I64), field("value", 8, WB_I64)};
+    const wb_type_desc wider = data_type("Score", WB_CATEGORY_RESOURCE, 16, fields);
+    ASSERT_OK(wb_redefine(app.world(), &wider, 1, nullptr, 0, nullptr));
+    EXPECT_EQ(static_cast<const int64_t *>(wb_app_resource_get(app, SCORE))[1], 42);
+}
+
+TEST(EventResources, TheyShowThisFramesEvents) {
+    App app;
+    ASSERT_OK(define(app, KEYS, WB_RESOURCE_EVENTS));
+    std::vector<Keys> early;
+    std::vector<Keys> late;
+    watch_keys(app, WB_FIRST, early);
+    watch_keys(app, WB_LAST, late);
+    app.add({"send", WB_UPDATE, [&](Args) { press(app, 9); }});
+    press(app, 1);
+    app.update();
+    press(app, 2);
+    EXPECT_EQ(keys_in(app.world(), wb_app_resource_get(app, KEYS)), (Keys{1, 9}));
+    app.update();
+    app.update();
+    EXPECT_EQ(early, (std::vector<Keys>{{1}, {2}, {}}));
+    EXPECT_EQ(late, (std::vector<Keys>{{1, 9}, {2, 9}, {9}}));
+    EXPECT_FAILS(define(app, WAVE, WB_RESOURCE_EVENTS), WB_ERROR_TYPE, "Wave cannot show events");
+}
+
+TEST(EventResources, FixedStepsSeeEachEventOnceHoweverManyAFrameHas) {
+    App app;
+    ASSERT_OK(define(app, KEYS, WB_RESOURCE_EVENTS));
+    std::vector<Keys> first;
+    std::vector<Keys> second;
+    std::vector<Keys> frames;
+    watch_keys(app, WB_FIXED_PRE_UPDATE, first);
+    watch_keys(app, WB_FIXED_POST_UPDATE, second);
+    watch_keys(app, WB_UPDATE, frames);
+    press(app, 1);
+    app.update(0);
+    press(app, 2);
+    app.update(3 * tick);
+    press(app, 3);
+    app.update(tick);
+    EXPECT_EQ(first, (std::vector<Keys>{{1, 2}, {}, {}, {3}}));
+    EXPECT_EQ(second, first);
+    EXPECT_EQ(frames, (std::vector<Keys>{{1}, {2}, {3}}));
+}
+
+TEST(EventResources, UnseenEventsSurviveARollbackAndATravel) {
+    App app;
+    ASSERT_OK(define(app, KEYS, WB_RESOURCE_EVENTS));
+    ASSERT_OK(add_level(app, "next"));
+    std::vector<Keys> steps;
+    std::vector<Keys> frames;
+    watch_keys(app, WB_FIXED_UPDATE, steps);
+    watch_keys(app, WB_UPDATE, frames);
+    press(app, 1);
+    app.update(0);
+    wb_checkpoint mark = 0;
+    ASSERT_OK(wb_checkpoint_create(app.world(), nullptr, &mark));
+    app.update();
+    ASSERT_OK(wb_restore(app.world(), mark, 0));
+    press(app, 2);
+    app.go("next");
+    EXPECT_EQ(steps, (std::vector<Keys>{{1}, {1, 2}}));
+    EXPECT_EQ(frames, (std::vector<Keys>{{1}, {}, {2}}));
+}

@@ -18,6 +18,14 @@ class Lockstep {
         void (*take)(Lockstep &);
     };
 
+    // Both worlds at one moment.
+    struct Checkpoint {
+        wb_checkpoint handle = 0;
+        uint64_t hash = 0;
+        NaiveWorld model{};
+        std::vector<wb_query> queries{};
+    };
+
     Lockstep(uint32_t seed, std::vector<Step> steps, const std::vector<ObserverSpec> &observers);
 
     // Takes random steps, comparing as it goes, until `count` are done or the test has failed.
@@ -47,6 +55,7 @@ class Lockstep {
     World world{config(WB_WORLD_TRACK_CREATED, allocator.get())};
     NaiveWorld model;
     std::vector<wb_query> queries;
+    Checkpoint checkpoint;
     uint32_t largest_spawn = 100;
     size_t notices_compared = 0;
 
@@ -64,5 +73,8 @@ class Lockstep {
 
 // The steps for entities, links, clusters, queries, loops and commands.
 std::vector<Lockstep::Step> world_steps();
+
+// Those, and the steps for checkpoints, snapshots and clones.
+std::vector<Lockstep::Step> rollback_steps();
 
 } // namespace wbtest

@@ -28,13 +28,14 @@ std::vector<ObserverSpec> many_observers() {
 }
 
 // Returns how many notices were compared.
-size_t compare(uint32_t seeds, uint32_t steps, uint32_t largest_spawn, const std::vector<ObserverSpec> &observers) {
+size_t compare(uint32_t seeds, uint32_t steps, uint32_t largest_spawn, const std::vector<ObserverSpec> &observers,
+               const std::vector<Lockstep::Step> &repertoire = world_steps()) {
     const bool varied = GTEST_FLAG_GET(random_seed) || GTEST_FLAG_GET(shuffle);
     const uint32_t first = varied ? testing::UnitTest::GetInstance()->random_seed() * 100U : 0;
     size_t notices = 0;
     for (uint32_t seed = first; seed < first + seeds && !testing::Test::HasFailure(); seed++) {
         SCOPED_TRACE("seed " + std::to_string(seed));
-        Lockstep test(seed + largest_spawn, world_steps(), observers);
+        Lockstep test(seed + largest_spawn, repertoire, observers);
         test.largest_spawn = largest_spawn;
         test.run(steps);
         notices += test.notices_compared;
@@ -60,4 +61,8 @@ TEST(Model, AgreesWhenOnlyAFewTypesAreObserved) {
 
 TEST(Model, AgreesWhenKindsOutgrowChunks) {
     compare(2, 160, 5000, {});
+}
+
+TEST(Model, AgreesAcrossRollbacksAndReloads) {
+    EXPECT_GT(compare(8, 800, 40, {{WB_ON_REMOVE, NAME}, {WB_ON_ADD, HEALTH}}, rollback_steps()), 100U);
 }

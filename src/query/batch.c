@@ -186,7 +186,8 @@ wbi_batch *wbi_batch_build(wbi_loop *loop, const wbi_span *spans, uint32_t span_
         first_row -= first_row % loop->window;
         if (list_rows(loop, batch, first_row) != WB_OK) return NULL;
     }
-    if (loop->wants_entities && list_entities(loop, batch) != WB_OK) return NULL;
+    bool wants_entities = loop->wants_entities || (loop->wants_sparse_entities && batch->visible.rows);
+    if (wants_entities && list_entities(loop, batch) != WB_OK) return NULL;
     return fill_columns(loop, batch, first_row, columns, present) == WB_OK ? batch : NULL;
 }
 

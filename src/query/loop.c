@@ -41,14 +41,15 @@ static wbi_loop *take_spare(wbi_query *query) {
 }
 
 wb_status wbi_loop_open(wbi_query *query, uint32_t mode, wbi_loop **opened) {
-    if ((mode & ~(uint32_t)WB_LOOP_ENTITIES) > WB_LOOP_ROWS)
-        return wbi_fail(WB_ERROR_ARGUMENT, "%u is not a WB_LOOP_* mode", mode);
+    uint32_t bare_mode = mode & ~(uint32_t)(WB_LOOP_ENTITIES | WB_LOOP_SPARSE_ENTITIES);
+    if (bare_mode > WB_LOOP_ROWS) return wbi_fail(WB_ERROR_ARGUMENT, "%u is not a WB_LOOP_* mode", mode);
     wbi_loop *loop = take_spare(query);
     if (!loop) return WB_ERROR_MEMORY;
     loop->is_open = true;
     loop->started = false;
     loop->wants_entities = mode & WB_LOOP_ENTITIES;
-    loop->mode = mode & ~(uint32_t)WB_LOOP_ENTITIES;
+    loop->wants_sparse_entities = mode & WB_LOOP_SPARSE_ENTITIES;
+    loop->mode = bare_mode;
     loop->at = loop->row = 0;
     loop->failure = WB_OK;
     loop->window = WBI_ROWS;

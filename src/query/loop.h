@@ -37,7 +37,7 @@ typedef struct wbi_loop {
     wbi_query *query;
     wb_loop handle;
     wbi_node node;
-    bool is_open, wants_entities, started;
+    bool is_open, wants_entities, wants_sparse_entities, started;
     uint32_t mode;
     uint32_t window;  // No batch crosses a multiple of this many rows, so none crosses a piece.
     uint32_t at, row; // The next place to look: an index into `order`, and a row.

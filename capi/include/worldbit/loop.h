@@ -28,6 +28,8 @@ enum {
 
 /// Added to a mode: fill the batch's `entities`.
 #define WB_LOOP_ENTITIES 256
+/// Added to a mode: fill them only in a sparse batch, for a caller that hands it on in pieces and checks each.
+#define WB_LOOP_SPARSE_ENTITIES 512
 
 /// Valid until its loop advances or closes. Item i of a column is at index `rows ? rows[i] : i`.
 typedef struct wb_batch {

@@ -268,3 +268,17 @@ TEST(Run, ACallbackCannotDestroyWhatTheRunIsUsing) {
     const wb_run_desc run{sizeof run, vandal, handles, WB_LOOP_ROWS};
     EXPECT_OK(wb_query_run(handles[1], &run));
 }
+
+TEST(Loop, SparseEntitiesAreListedOnlyInSparseBatches) {
+    const World world;
+    const Ids entities = world.spawn_many(WB_CHUNK_SLOTS + 3, {POSITION});
+    EXPECT_OK(wb_remove(world, entities[WB_CHUNK_SLOTS + 1], POSITION));
+    wb_loop loop = 0;
+    EXPECT_OK(wb_loop_open(query(world, {term(POSITION, WB_TERM_READ)}), WB_LOOP_SPARSE_ENTITIES, &loop));
+    EXPECT_EQ(wb_loop_next(loop)->entities, nullptr);
+    const wb_batch *sparse = wb_loop_next(loop);
+    ASSERT_NE(sparse->entities, nullptr);
+    EXPECT_EQ(Ids(sparse->entities, sparse->entities + sparse->count),
+              (Ids{entities[WB_CHUNK_SLOTS], entities.back()}));
+    EXPECT_OK(wb_loop_close(loop));
+}

@@ -13,6 +13,31 @@ static void *zeroed(const decoder *d, size_t size) {
     return wbi_arena_copy(&d->snapshot->memory, &d->snapshot->allocator, NULL, size);
 }
 
+static wb_status read_delta_header(decoder *d, wbi_delta_header *delta) {
+    const msgpack_object *keys = &d->record.keys;
+    msgpack_object_array clusters;
+    msgpack_object_array types;
+    if (d->snapshot->info.scope != WB_SNAPSHOT_WORLD) return WBI_INCONSISTENT("a delta has the scope of a snapshot");
+    WBI_TRY(wbi_key_number(keys, "base", UINT64_MAX, &delta->base));
+    WBI_TRY(wbi_key_number(keys, "result", UINT64_MAX, &delta->result));
+    WBI_TRY(wbi_key_flag(keys, "resources", &delta->resources));
+    WBI_TRY(wbi_key_flag(keys, "random", &delta->random));
+    WBI_TRY(wbi_key_array(keys, "clusters", WB_MAX_CLUSTER + 1, &clusters));
+    WBI_TRY(wbi_key_array(keys, "types", WB_MAX_TYPES, &types));
+    delta->clusters = zeroed(d, clusters.size * sizeof *delta->clusters);
+    delta->types = (const char **)zeroed(d, types.size * sizeof *delta->types);
+    if (!delta->clusters || !delta->types) return WB_ERROR_MEMORY;
+    delta->cluster_count = clusters.size;
+    delta->type_count = types.size;
+    for (uint32_t i = 0; i < clusters.size; i++) {
+        if (clusters.ptr[i].type != MSGPACK_OBJECT_POSITIVE_INTEGER || clusters.ptr[i].via.u64 > WB_MAX_CLUSTER)
+            return WBI_INCONSISTENT("its scope has an impossible cluster");
+        delta->clusters[i] = (uint32_t)clusters.ptr[i].via.u64;
+    }
+    for (uint32_t i = 0; i < types.size; i++) WBI_TRY(wbi_text_read(&d->parser, &types.ptr[i], &delta->types[i]));
+    return WB_OK;
+}
+
 static wb_status read_header(decoder *d) {
     static const char *const contents[] = {"snapshot", "delta"};
     static const char *const scopes[] = WBI_SCOPE_NAMES;
@@ -21,14 +46,18 @@ static wb_status read_header(decoder *d) {
     uint32_t content;
     bool dependent = false;
     WBI_TRY(wbi_key_choice(keys, "content", contents, WB_COUNT(contents), &content));
-    if (content != 0) return wbi_fail(WB_ERROR_ARGUMENT, "this is a delta, not a snapshot: apply it to its base");
+    if (content != (d->snapshot->delta != NULL)) {
+        return wbi_fail(WB_ERROR_ARGUMENT, "%s",
+                        content ? "this is a delta, not a snapshot: apply it to its base"
+                                : "this is a snapshot, not a delta: load it");
+    }
     WBI_TRY(wbi_key_choice(keys, "scope", scopes, WB_COUNT(scopes), &info->scope));
     WBI_TRY(wbi_key_number32(keys, "cluster", WB_MAX_CLUSTER, &info->cluster));
     WBI_TRY(wbi_key_number32(keys, "chunk", WB_MAX_CHUNK, &info->chunk));
     WBI_TRY(wbi_key_number(keys, "seed", UINT64_MAX, &info->seed));
     WBI_TRY(wbi_key_flag(keys, "dependent", &dependent));
     info->world_flags = dependent ? WB_WORLD_DEPENDENT : 0;
-    return WB_OK;
+    return d->snapshot->delta ? read_delta_header(d, d->snapshot->delta) : WB_OK;
 }
 
 static wb_status read_type(decoder *d) {
@@ -50,12 +79,15 @@ static wb_status read_cluster(decoder *d) {
     wbi_snapshot *snapshot = d->snapshot;
     uint32_t id;
     bool inactive = false;
+    bool gone = false;
+    if (snapshot->delta) WBI_TRY(wbi_key_flag(&d->record.keys, "gone", &gone));
     WBI_TRY(wbi_key_number32(&d->record.keys, "id", WB_MAX_CLUSTER, &id));
     WBI_TRY(wbi_key_flag(&d->record.keys, "inactive", &inactive));
     if (snapshot->clusters.count && snapshot->clusters.items[snapshot->clusters.count - 1].id >= id)
         return WBI_INCONSISTENT("cluster %u is out of order", id);
     WBI_TRY(wbi_array_expect(&snapshot->allocator, &snapshot->clusters, 1));
-    wbi_array_push(&snapshot->clusters, ((wbi_stored_cluster){id, inactive ? WB_CLUSTER_INACTIVE : WB_CLUSTER_ACTIVE}));
+    uint32_t state = inactive ? WB_CLUSTER_INACTIVE : WB_CLUSTER_ACTIVE;
+    wbi_array_push(&snapshot->clusters, ((wbi_stored_cluster){id, gone ? WB_CLUSTER_UNREGISTERED : state}));
     return WB_OK;
 }
 
@@ -91,7 +123,8 @@ static wb_status read_block(const decoder *d, wbi_stored_chunk *chunk, uint32_t 
     for (uint32_t rank = chunk->rows.before[block]; rows; rank++) {
         uint64_t these = chunk->stride ? rows & (0 - rows) : rows;
         uint32_t stamp = wbi_stored_stamp_at(chunk, rank);
-        if ((stamp >> 2) - 1 >= WBI_LAST_GENERATION || (stamp & WBI_STATE_MASK) == WBI_STATE_MASK)
+        bool is_issued = (stamp >> 2) - 1 < WBI_LAST_GENERATION && (stamp & WBI_STATE_MASK) != WBI_STATE_MASK;
+        if (!is_issued && (stamp || !d->snapshot->delta))
             return WBI_INCONSISTENT("chunk %u has an impossible stamp", chunk->index);
         chunk->loaded.bits.words[block] |= stamp & WBI_LOADED ? these : 0;
         alive |= stamp & WBI_STATE_MASK ? these : 0;
@@ -172,6 +205,7 @@ static wb_status read_column(decoder *d) {
         return WBI_INCONSISTENT("the columns of chunk %u are out of order", chunk->index);
     WBI_TRY(wbi_rows_read(&d->record.keys, "rows", &column->rows));
     WBI_TRY(read_rare_rows(d, "disabled", &column->disabled));
+    if (snapshot->delta) WBI_TRY(read_rare_rows(d, "removed", &column->removed));
     WBI_TRY(check_values(d, stored, column->rows.count));
     WBI_TRY(wbi_array_expect(&snapshot->allocator, &snapshot->columns, 1));
     wbi_array_push(&snapshot->columns, column);
@@ -182,10 +216,11 @@ static wb_status read_column(decoder *d) {
 
 static wb_status read_resource(decoder *d) {
     wbi_stored_type *stored = type_at(d, wbi_key_find(&d->record.keys, "type"), WBI_CATEGORY(RESOURCE));
-    if (!stored || stored->resource || d->snapshot->info.scope != WB_SNAPSHOT_WORLD)
+    if (!stored || stored->resource || stored->is_reset || d->snapshot->info.scope != WB_SNAPSHOT_WORLD)
         return WBI_INCONSISTENT("a resource has the wrong type, comes twice, or lies outside the scope");
-    stored->resource = d->record.data;
-    return check_values(d, stored, 1);
+    if (d->snapshot->delta) WBI_TRY(wbi_key_flag(&d->record.keys, "reset", &stored->is_reset));
+    if (!stored->is_reset) stored->resource = d->record.data;
+    return check_values(d, stored, !stored->is_reset);
 }
 
 static wb_status read_random(decoder *d) {

@@ -64,6 +64,7 @@ typedef struct wbi_image {
     wbi_stream *streams;
     uint64_t seed;
     uint32_t cluster_count, chunk_count, resource_count, channel_count, stream_count;
+    bool is_patched; // By a delta, which knows nothing of transient links.
 } wbi_image;
 
 // Replaces the image by the world's present state, or leaves it as it was. The world has been through
@@ -74,6 +75,9 @@ void wbi_image_free(wbi_image *image);
 // Makes a world what the image shows, all or nothing; `flags` as for wb_restore. It is the image's own world, or else a
 // new one with the same types, which must be destroyed if this fails.
 wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t flags);
+
+// WB_ERROR_MISMATCH if a type of the image has been redefined since.
+wb_status wbi_image_check_type(const wbi_image *image, const wbi_type *type);
 
 // Whether restoring would rewrite the chunk, which may be NULL.
 bool wbi_image_covers(const wbi_image *image, const wbi_chunk *chunk);

@@ -69,9 +69,6 @@ void wbi_load_notify(wbi_world *world, wbi_chunk *chunk, const uint64_t *rows, w
 // Whether any observer or hook asks to hear of loads.
 bool wbi_load_is_heard(const wbi_world *world);
 
-// Sets the seed and the streams, for which there is room.
-void wbi_load_put_random(const wbi_load *load);
-
 wb_status wbi_load_whole(wbi_load *load);
 wb_status wbi_load_part(wbi_load *load);
 wb_status wbi_load_as_new(wbi_load *load);

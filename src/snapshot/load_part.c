@@ -76,8 +76,7 @@ static wb_entity future_parent(const void *user, wb_entity child) {
 static bool dies_by_news(const merger *g, wb_entity entity) {
     const wbi_stored_chunk *stored = wbi_stored_chunk_find(g->load->snapshot, wbi_chunk_index_of(entity));
     if (!stored || !wbi_row_in(g->merges[stored->position].news.words, wbi_row_of(entity))) return false;
-    uint32_t stamp = wbi_stored_stamp(stored, wbi_row_of(entity));
-    return stamp >> 2 > entity >> 32 || stamp == (entity >> 32) * 4 + WBI_FREE;
+    return wbi_stamp_outlives(wbi_stored_stamp(stored, wbi_row_of(entity)), entity);
 }
 
 // An earlier partial load may have left links to ids that this world had not heard of.

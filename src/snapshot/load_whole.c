@@ -110,7 +110,8 @@ static void replace_resources(const wbi_load *load) {
         const wbi_binding *binding = &load->bindings[i];
         if (binding->resource) wbi_resource_assign(world, wbi_resource_of(world, binding->type->id), binding->resource);
     }
-    wbi_load_put_random(load);
+    world->random.seed = world->config.seed = load->snapshot->info.seed;
+    world->random.streams.count = wbi_stored_streams(load->snapshot, world->random.streams.items);
 }
 
 // They tell of entities that are gone, whose ids may now be those of others.

@@ -124,7 +124,7 @@ wb_status wbi_parser_next(wbi_parser *parser, wbi_stored_record *record) {
     WBI_TRY(read_part(parser, &parser->next, &first));
     if (wbi_text_is(&first.kind, "more")) return WBI_INCONSISTENT("a record continues nothing");
     *record = (wbi_stored_record){first.kind, first.keys, first.flags & WBI_RECORD_REQUIRED,
-                                  (const uint8_t *)first.stored.ptr, first.size};
+                                  (const uint8_t *)(first.size ? first.stored.ptr : ""), first.size};
     return first.flags & (WBI_RECORD_LZ4 | WBI_RECORD_CONTINUED) ? join_parts(parser, first, record) : WB_OK;
 }
 

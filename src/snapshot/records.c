@@ -13,8 +13,9 @@ void wbi_recorder_cluster(const wbi_recorder *recorder, uint32_t id) {
     wbi_writer *writer = recorder->writer;
     wbi_writer_begin(writer, "cluster");
     wbi_writer_number(writer, "id", id);
-    if (recorder->world->storage.clusters.items[id].state == WB_CLUSTER_INACTIVE)
-        wbi_writer_flag(writer, "inactive", true);
+    const wbi_cluster *cluster = wbi_cluster_at(&recorder->world->storage, id);
+    if (!cluster) wbi_writer_flag(writer, "gone", true);
+    if (cluster && cluster->state == WB_CLUSTER_INACTIVE) wbi_writer_flag(writer, "inactive", true);
     wbi_writer_end(writer);
 }
 
@@ -82,13 +83,14 @@ void wbi_recorder_resource(const wbi_recorder *recorder, const wbi_resource *res
     uint32_t number = recorder->schemas.numbers[resource->type->id] - 1;
     wbi_writer_begin(writer, "resource");
     wbi_writer_number(writer, "type", number);
-    wbi_values_pack(writer, &recorder->world->heap, recorder->schemas.types.items[number], resource->value, 1);
+    if (!resource->present) wbi_writer_flag(writer, "reset", true);
+    wbi_values_pack(writer, &recorder->world->heap, recorder->schemas.types.items[number], resource->value,
+                    resource->present);
     wbi_writer_end(writer);
 }
 
 void wbi_recorder_random(const wbi_recorder *recorder) {
     const wbi_random *random = &recorder->world->random;
-    if (random->streams.count == 0) return;
     wbi_writer_begin(recorder->writer, "random");
     for (uint32_t i = 0; i < random->streams.count; i++) {
         const wbi_stream *stream = &random->streams.items[i];

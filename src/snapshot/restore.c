@@ -12,7 +12,7 @@ typedef struct restoring {
     wb_status imported; // Of copying strings and lists into another world.
 } restoring;
 
-static wb_status check_type(const wbi_image *image, const wbi_type *type) {
+wb_status wbi_image_check_type(const wbi_image *image, const wbi_type *type) {
     if (image->world->registry.types.items[type->id] == type) return WB_OK;
     return wbi_fail(WB_ERROR_MISMATCH,
                     "%s was redefined after the checkpoint was taken: only a snapshot can be migrated",
@@ -21,7 +21,7 @@ static wb_status check_type(const wbi_image *image, const wbi_type *type) {
 
 static wb_status prepare_column(const restoring *r, wbi_chunk *chunk, const wbi_saved_column *saved) {
     wbi_storage *storage = &r->world->storage;
-    WBI_TRY(check_type(r->image, saved->type));
+    WBI_TRY(wbi_image_check_type(r->image, saved->type));
     wbi_column *column = wbi_column_ensure(storage, chunk, saved->type->id);
     if (!column) return WB_ERROR_MEMORY;
     for (uint64_t blocks = saved->by_row ? saved->present.blocks : 0; blocks;) {
@@ -51,12 +51,12 @@ static wb_status prepare(const restoring *r) {
     wbi_world *world = r->world;
     WBI_TRY(wbi_array_reserve(&world->allocator, &world->storage.clusters, image->cluster_count));
     for (uint32_t index = 0; index < image->chunk_count; index++) WBI_TRY(prepare_chunk(r, index));
-    for (uint32_t i = 0; i < image->resource_count; i++) WBI_TRY(check_type(image, image->resources[i].type));
+    for (uint32_t i = 0; i < image->resource_count; i++) WBI_TRY(wbi_image_check_type(image, image->resources[i].type));
     for (uint32_t i = 0; i < image->channel_count; i++) {
         const wbi_events *events = &image->channels[i].events;
         wbi_channel *channel = wbi_map_get(&world->channels.by_type, events->type->id);
         if (!channel || events->count == 0) continue;
-        WBI_TRY(check_type(image, events->type));
+        WBI_TRY(wbi_image_check_type(image, events->type));
         WBI_TRY(wbi_events_reserve(&channel->kept, &world->allocator, WBI_MAX(events->count, channel->kept.count)));
     }
     return wbi_array_reserve(&world->allocator, &world->random.streams, image->stream_count);
@@ -238,7 +238,7 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
     if (flags & WB_RESTORE_REPORT) wbi_image_report(image, WBI_ON_REMOVE);
     world->replacing = false;
     overwrite(&r);
-    if (image->scope->some_clusters || image->scope->some_types) wbi_image_mend_links(image);
+    if (image->scope->some_clusters || image->scope->some_types || image->is_patched) wbi_image_mend_links(image);
     if (flags & WB_RESTORE_REPORT) wbi_image_report(&before, WBI_ON_ADD);
     wbi_image_free(&before);
     wb_status status = wbi_change_end(world);

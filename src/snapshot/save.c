@@ -6,7 +6,7 @@
 #include "snapshot/records.h"
 #include "snapshot/stillness.h"
 #include "storage/chunk.h"
-#include "storage/links.h"
+#include "world/relation.h"
 
 // More than a record takes beside its data.
 enum { RECORD_ALLOWANCE = 1200, START_ALLOWANCE = 8192 };
@@ -42,40 +42,37 @@ static wb_status add_chunk(saver *s, uint32_t index) {
     return WB_OK;
 }
 
-// Chooses a slot, and queues it in `numbers` unless it was chosen already.
-static wb_status choose_slot(saver *s, uint32_t slot) {
+static wb_status choose_entity(saver *s, wb_entity entity) {
     const wb_allocator *allocator = &s->recorder.world->allocator;
-    uint64_t *words = wbi_map_get(&s->chosen, slot / WBI_ROWS);
+    uint32_t index = wbi_chunk_index_of(entity);
+    uint64_t *words = wbi_map_get(&s->chosen, index);
     if (!words) {
-        WBI_TRY(add_chunk(s, slot / WBI_ROWS));
+        WBI_TRY(add_chunk(s, index));
         WBI_TRY(wbi_map_expect(&s->chosen, allocator, 1));
         words = wbi_arena_copy(&s->memory, allocator, NULL, WBI_BLOCKS * sizeof *words);
         if (!words) return WB_ERROR_MEMORY;
-        wbi_map_put(&s->chosen, slot / WBI_ROWS, words);
+        wbi_map_put(&s->chosen, index, words);
     }
-    if (wbi_row_in(words, slot % WBI_ROWS)) return WB_OK;
-    words[slot % WBI_ROWS / 64] |= wbi_bit(slot);
-    if (!(s->desc.flags & WB_SAVE_CHILDREN)) return WB_OK;
-    WBI_TRY(wbi_array_expect(allocator, &s->numbers, 1));
-    wbi_array_push(&s->numbers, slot);
+    words[wbi_row_of(entity) / 64] |= wbi_bit(wbi_row_of(entity));
     return WB_OK;
 }
 
 static wb_status choose_entities(saver *s) {
-    wbi_storage *storage = &s->recorder.world->storage;
-    WBI_TRY(wbi_entities_check(s->recorder.world, s->desc.entities, s->desc.entity_count, false));
-    for (uint32_t i = 0; i < s->desc.entity_count; i++) WBI_TRY(choose_slot(s, (uint32_t)s->desc.entities[i]));
-    if (s->numbers.count) WBI_TRY(wbi_links_ensure(storage));
-    while (s->numbers.count) {
-        uint32_t slot = s->numbers.items[--s->numbers.count];
-        wb_entity parent = wbi_entity_at(storage->chunks.items[slot / WBI_ROWS], slot % WBI_ROWS);
-        const wbi_sources *children = wbi_sources_of(storage, parent, WB_CHILD_OF);
-        for (uint32_t i = 0; children && i < children->capacity; i++) {
-            if (children->slots[i]) WBI_TRY(choose_slot(s, (uint32_t)(children->slots[i] - 1)));
-        }
+    wbi_world *world = s->recorder.world;
+    const wb_entity *entities = s->desc.entities;
+    uint32_t count = s->desc.entity_count;
+    WBI_TRY(wbi_entities_check(world, entities, count, false));
+    wbi_entities family = {0};
+    wb_status status = WB_OK;
+    if (s->desc.flags & WB_SAVE_CHILDREN) {
+        status = wbi_family_list(world, entities, count, &family);
+        entities = family.items;
+        count = family.count;
     }
+    for (uint32_t i = 0; i < count && status == WB_OK; i++) status = choose_entity(s, entities[i]);
+    wbi_array_free(&world->allocator, &family);
     if (s->chunks.count) wbi_sort32(s->chunks.items, s->chunks.count);
-    return WB_OK;
+    return status;
 }
 
 static wb_status choose_chunks(saver *s) {
@@ -247,7 +244,7 @@ static wb_status write_all(saver *s, wb_write_fn write, void *user) {
         const wbi_resource *resource = resource_to_save(s, recorder->schemas.types.items[i]->type->id);
         if (resource) wbi_recorder_resource(recorder, resource);
     }
-    if (s->desc.scope == WB_SNAPSHOT_WORLD) wbi_recorder_random(recorder);
+    if (s->desc.scope == WB_SNAPSHOT_WORLD && recorder->world->random.streams.count) wbi_recorder_random(recorder);
     return wbi_writer_finish(writer);
 }
 

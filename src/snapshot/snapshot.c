@@ -51,6 +51,16 @@ const wbi_stored_chunk *wbi_stored_home(const wbi_snapshot *snapshot, wb_entity 
     return chunk && wbi_stored_stamp(chunk, wbi_row_of(entity)) == (entity >> 32) * 4 + WBI_LOADED ? chunk : NULL;
 }
 
+uint32_t wbi_stored_streams(const wbi_snapshot *snapshot, wbi_stream *streams) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < snapshot->stream_count; i++) {
+        const uint8_t *stored = snapshot->streams + i * WBI_STREAM_SIZE;
+        streams[count] = (wbi_stream){(uint32_t)wbi_load64(stored), wbi_load64(stored + sizeof(uint32_t))};
+        count += streams[count].position != 0;
+    }
+    return count;
+}
+
 // `met` maps each ancestor to the climb that first met it. Meeting one again in the same climb closes a cycle.
 static wb_status climb(wbi_map *met, const wb_allocator *allocator, const uint8_t *link, wbi_parent_fn parent_of,
                        const void *user, wb_entity *found) {

@@ -1,4 +1,4 @@
-// A snapshot that was read and checked. It knows no world, and nothing changes it once it is open.
+// A snapshot or delta that was read and checked. It knows no world, and nothing changes it once it is open.
 //
 // Values stay packed, in the stored bytes or in the arena. Types are referred to by their place in `types`.
 #ifndef WBI_SNAPSHOT_SNAPSHOT_H
@@ -7,11 +7,13 @@
 #include "snapshot/rows.h"
 #include "snapshot/schema.h"
 #include "storage/storage.h"
+#include "world/random.h"
 
 typedef struct wbi_stored_type {
     const wbi_type *type;
     const wbi_packing *packing;
     const uint8_t *resource; // Its value, if it is a stored resource; `size` bytes.
+    bool is_reset;           // In a delta: the resource is back to never having been changed.
     uint64_t count, size;
 } wbi_stored_type;
 
@@ -20,6 +22,7 @@ typedef struct wbi_stored_column {
     const uint8_t *data; // One value for each of `rows`.
     size_t size;
     const uint64_t *disabled; // NULL, or WBI_BLOCKS words.
+    const uint64_t *removed;  // Likewise; only in a delta.
     wbi_rows rows;
 } wbi_stored_column;
 
@@ -43,6 +46,15 @@ typedef struct wbi_stored_cluster {
 // A stream's number and its position, as 32 and 64 bits.
 enum { WBI_STREAM_SIZE = 12 };
 
+// What the header of a delta adds.
+typedef struct wbi_delta_header {
+    uint64_t base, result; // Hashes.
+    uint32_t *clusters;
+    const char **types;
+    uint32_t cluster_count, type_count;
+    bool resources, random;
+} wbi_delta_header;
+
 typedef struct wbi_snapshot {
     wb_allocator allocator;
     wbi_bytes bytes; // Empty while the stored bytes are borrowed.
@@ -51,12 +63,13 @@ typedef struct wbi_snapshot {
     wbi_registry registry;
     wbi_packings packings;
     wb_snapshot_info info;
-    uint32_t loads; // That are under way. Atomic.
+    wbi_delta_header *delta; // Set it before decoding to read a delta.
+    uint32_t loads;          // That are under way. Atomic.
     WBI_ARRAY(wbi_stored_type) types;
     WBI_ARRAY(wbi_stored_cluster) clusters; // Ascending, as the chunks are.
     WBI_ARRAY(wbi_stored_chunk *) chunks;
     WBI_ARRAY(wbi_stored_column *) columns;
-    const uint8_t *streams;
+    const uint8_t *streams; // NULL without a record of them.
     size_t stream_count;
 } wbi_snapshot;
 
@@ -99,6 +112,14 @@ WBI_INLINE wb_entity wbi_stored_parent(const wbi_stored_chunk *chunk, uint32_t r
     if (!parents || !wbi_row_in(parents->rows.bits.words, row)) return 0;
     return wbi_load64(parents->data + wbi_rows_rank(&parents->rows, row) * sizeof(wb_entity));
 }
+
+// Whether a slot's stamp shows that this id of the slot has died.
+WBI_INLINE bool wbi_stamp_outlives(uint32_t stamp, wb_entity entity) {
+    return stamp >> 2 > entity >> 32 || stamp == (entity >> 32) * 4 + WBI_FREE;
+}
+
+// Writes the stored streams that were drawn from, at most `stream_count`, and returns how many those are.
+uint32_t wbi_stored_streams(const wbi_snapshot *snapshot, wbi_stream *streams);
 
 // Returns an entity's parent, or 0.
 typedef wb_entity (*wbi_parent_fn)(const void *user, wb_entity child);

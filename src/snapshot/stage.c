@@ -126,14 +126,3 @@ void wbi_load_put(const wbi_load *load, const wbi_stored_chunk *chunk, const uin
         if (type && both.blocks) put_column(load, i, home->by_type.items[type->id], &both);
     }
 }
-
-void wbi_load_put_random(const wbi_load *load) {
-    wbi_random *random = &load->world->random;
-    random->seed = load->world->config.seed = load->snapshot->info.seed;
-    random->streams.count = 0;
-    for (size_t i = 0; i < load->snapshot->stream_count; i++) {
-        const uint8_t *stored = load->snapshot->streams + i * WBI_STREAM_SIZE;
-        wbi_stream stream = {(uint32_t)wbi_load64(stored), wbi_load64(stored + sizeof(uint32_t))};
-        if (stream.position) wbi_array_push(&random->streams, stream);
-    }
-}

@@ -1,4 +1,5 @@
 // The checks of a snapshot that span records, so that whatever passes them is a state that a world could have.
+// What depends on the base of a delta is checked when it is applied.
 #include "snapshot/snapshot.h"
 #include "storage/links.h"
 
@@ -18,8 +19,7 @@ static bool is_possible_target(const wbi_snapshot *snapshot, wb_entity target) {
     uint64_t generation = target >> 32;
     if (generation - 1 >= WBI_LAST_GENERATION) return false;
     const wbi_stored_chunk *home = wbi_stored_chunk_find(snapshot, wbi_chunk_index_of(target));
-    uint32_t stamp = home ? wbi_stored_stamp(home, wbi_row_of(target)) : 0;
-    return stamp >> 2 < generation || (stamp >> 2 == generation && stamp & WBI_STATE_MASK);
+    return !home || !wbi_stamp_outlives(wbi_stored_stamp(home, wbi_row_of(target)), target);
 }
 
 static wb_status verify_links(const wbi_snapshot *snapshot, const wbi_stored_column *column, const wbi_type *relation) {
@@ -45,6 +45,7 @@ static wb_status verify_column(const wbi_snapshot *snapshot, const wbi_stored_ch
     const uint64_t *rows = column->rows.bits.words;
     uint64_t strays = 0;
     for (uint32_t block = 0; block < WBI_BLOCKS; block++) strays |= rows[block] & ~chunk->loaded.bits.words[block];
+    if (snapshot->delta) strays = 0;
     if (strays) return WBI_INCONSISTENT("chunk %u has %s where no entity is loaded", chunk->index, type->desc.name);
     for (uint32_t block = 0; column->disabled && block < WBI_BLOCKS; block++)
         strays |= column->disabled[block] & (wbi_type_is_relation(type) ? UINT64_MAX : ~rows[block]);
@@ -60,11 +61,11 @@ static wb_entity stored_parent(const void *snapshot, wb_entity child) {
 wb_status wbi_snapshot_verify(wbi_snapshot *snapshot) {
     const wb_snapshot_info *info = &snapshot->info;
     uint32_t needed = info->scope == WB_SNAPSHOT_CLUSTER ? info->cluster : 0;
-    if (info->scope <= WB_SNAPSHOT_CLUSTER && !wbi_stored_cluster_find(snapshot, needed))
+    if (!snapshot->delta && info->scope <= WB_SNAPSHOT_CLUSTER && !wbi_stored_cluster_find(snapshot, needed))
         return WBI_INCONSISTENT("it lacks cluster %u", needed);
     for (uint32_t c = 0; c < snapshot->chunks.count; c++) {
         const wbi_stored_chunk *chunk = snapshot->chunks.items[c];
-        WBI_TRY(verify_place(snapshot, chunk));
+        if (!snapshot->delta) WBI_TRY(verify_place(snapshot, chunk));
         for (uint32_t i = 0; i < chunk->column_count; i++)
             WBI_TRY(verify_column(snapshot, chunk, snapshot->columns.items[chunk->first_column + i]));
     }

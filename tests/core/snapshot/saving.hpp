@@ -76,6 +76,28 @@ inline Report load(wb_world world, const Bytes &bytes, const wb_load_desc &desc 
     return Report(handle);
 }
 
+inline uint64_t hash(wb_world world, const wb_scope *within = nullptr) {
+    uint64_t result = 0;
+    EXPECT_OK(wb_world_hash(world, within, &result));
+    return result;
+}
+
+inline wb_checkpoint checkpoint(wb_world world, const wb_scope *within = nullptr) {
+    wb_checkpoint handle = 0;
+    EXPECT_OK(wb_checkpoint_create(world, within, &handle));
+    return handle;
+}
+
+inline Bytes delta(wb_world world, wb_checkpoint base, uint32_t flags = 0) {
+    wb_bytes handle = 0;
+    EXPECT_OK(wb_delta_create(world, base, flags, &handle));
+    return take(handle);
+}
+
+inline wb_status try_apply(wb_world world, const Bytes &bytes, uint32_t flags = 0) {
+    return wb_delta_apply(world, bytes.data(), bytes.size(), flags);
+}
+
 // An initialized world with only the given types.
 class Bare : public World {
   public:

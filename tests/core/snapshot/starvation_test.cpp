@@ -109,3 +109,23 @@ TEST(Starvation, RedefiningWithAHook) {
     const Hook hook(BAG, [](const wb_migration &) { return WB_OK; });
     starve(set_scene, [&](const World &world) { return wb_redefine(world, types, 3, &hook.desc, 1, nullptr); });
 }
+
+TEST(Starvation, MakingAndApplyingADelta) {
+    wb_checkpoint base = 0;
+    const auto change = [&base](const World &world) {
+        be_busy(world);
+        base = checkpoint(world);
+        churn(world, 2, 40);
+        set_scene(world);
+    };
+    const World source;
+    change(source);
+    const Bytes expected = delta(source, base);
+    starve(change, [&](const World &world) {
+        wb_bytes bytes = 0;
+        const wb_status status = wb_delta_create(world, base, 0, &bytes);
+        EXPECT_TRUE(status != WB_OK || take(bytes) == expected);
+        return status;
+    });
+    starve(be_busy, [&](const World &world) { return try_apply(world, expected, WB_RESTORE_REPORT); });
+}

@@ -28,6 +28,7 @@ TEST(WorldSnapshot, AChurnedWorldComesBackWithItsOrderItsNextIdsAndItsBytes) {
     const World copy;
     load(copy, bytes);
     load(copy, bytes);
+    EXPECT_EQ(hash(copy), hash(world));
     EXPECT_EQ(copy.info().entity_count, world.info().entity_count);
     EXPECT_EQ(visit(query(copy, {term(POSITION, WB_TERM_READ)})), visit(query(world, {term(POSITION, WB_TERM_READ)})));
     EXPECT_EQ(save(copy), bytes);

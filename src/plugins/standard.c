@@ -1,11 +1,11 @@
 // The plugins that come with the library. This is the only place that knows them all.
-#include <worldbit/plugin.h>
+#include "plugins/transform/plugin.h"
 
 enum { MOST_PLUGINS = 32 };
 
 wb_status wb_plugin_add_standard(wb_app app) {
     const wb_plugin_desc *const standard[MOST_PLUGINS] = {
-        NULL,
+        wbi_transform_plugin(),
     };
     wb_plugin_desc plugins[MOST_PLUGINS] = {{0}};
     uint32_t count = 0;

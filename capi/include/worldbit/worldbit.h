@@ -19,6 +19,7 @@
 #include "resource.h"
 #include "snapshot.h"
 #include "system.h"
+#include "transform.h"
 #include "travel.h"
 #include "type.h"
 #include "value.h"

@@ -1,4 +1,5 @@
 // Parallel runs, frozen worlds, and separate worlds on separate threads.
+#include "allocator.hpp"
 #include "observer.hpp"
 
 #include <atomic>
@@ -137,6 +138,28 @@ TEST(Threads, AParallelRunFinishesEveryBatchAndReportsTheFirstFailureInSlotOrder
     EXPECT_FAILS(status, WB_PARTIAL_CALLBACK, "trouble in 2");
     EXPECT_EQ(visited, 6U * WB_CHUNK_SLOTS);
     EXPECT_EQ(world.info().entity_count, 6U * WB_CHUNK_SLOTS);
+}
+
+TEST(Threads, AParallelRunThatCannotGetReadyCallsNothingAndLeaksNothing) {
+    std::atomic<int> calls{0};
+    const Job count = [&](const wb_batch *, wb_commands) {
+        calls++;
+        return WB_OK;
+    };
+    for (int64_t allowed = 0; calls == 0; allowed++) {
+        ASSERT_LT(allowed, 1000);
+        Allocator allocator;
+        const World world(config(0, allocator.get(), 4));
+        const Ids entities = world.spawn_many(2, {HEALTH});
+        const wb_query changed = query(world, {term(HEALTH, WB_TERM_CHANGED)});
+        allocator.fail_after(allowed);
+        const wb_status status = run(changed, WB_RUN_PARALLEL, count);
+        allocator.stop_failing();
+        EXPECT_EQ(status, calls ? WB_OK : WB_ERROR_MEMORY);
+        EXPECT_EQ(matches(changed), calls ? Ids{} : entities);
+        EXPECT_OK(wb_world_destroy(world));
+        EXPECT_EQ(allocator.live_blocks(), 0);
+    }
 }
 
 TEST(Threads, AParallelRunRefusesDirectChangesWhateverTheThreadCount) {

@@ -43,6 +43,11 @@ static int encode_integer(const wbpy_codec *codec, PyObject *object, void *bytes
         int64_t with_sign = 0;
         if (wbpy_to_signed(object, (int64_t)(max >> 1), &with_sign) < 0) return -1;
         number = (uint64_t)with_sign;
+    } else if (form == WB_BOOL && !PyLong_Check(object) && PyNumber_Check(object)) {
+        // NumPy's bool is no index.
+        int truth = PyObject_IsTrue(object);
+        if (truth < 0) return wrong_type("a bool", object);
+        number = (uint64_t)truth;
     } else if (!(form == WB_ENTITY && object == Py_None)) {
         if (wbpy_to_unsigned(object, form == WB_BOOL ? 1 : max, &number) < 0) return -1;
     }

@@ -9,6 +9,10 @@ target_link_libraries(worldbit_bench PRIVATE worldbit)
 # Without the alignment, where a short loop happens to land decides a close row.
 separate_arguments(extra_flags NATIVE_COMMAND "${WB_BENCH_FLAGS}")
 target_compile_options(worldbit_bench PRIVATE -fno-plt -falign-loops=64 ${extra_flags})
+# The peers' code gets whatever helps the library's.
+if(WB_CAN_ALIGN_JUMPS)
+    target_compile_options(worldbit_bench PRIVATE -Wa,-mbranches-within-32B-boundaries)
+endif()
 string(STRIP "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG> ${WB_BENCH_FLAGS}" build_text)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WB_BENCH_BUILD="${build_text}")
 

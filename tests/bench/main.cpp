@@ -96,6 +96,8 @@ Entries enter_all(std::ostream &out) {
     Entries entries;
     enter_worldbit_entities(entries);
     enter_worldbit_scaling(entries);
+    enter_worldbit_snapshots(entries);
+    enter_worldbit_apps(entries);
     enter_plain(entries);
     out << "Worldbit " << wb_version();
 #ifdef WB_BENCH_FLECS

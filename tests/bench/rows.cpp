@@ -12,6 +12,8 @@ const std::vector<uint32_t> LARGE = {1'000'000};
 const std::vector<uint32_t> TEN_MILLION = {10'000'000};
 constexpr const char *NS = "ns per entity";
 constexpr const char *NS_PER_MATCH = "ns per match";
+/// What the hp sums of the frame workload add up to.
+constexpr int64_t FRAME_TOTAL = 1219697118;
 
 Target flecs(double limit) {
     return {limit, {FLECS}, "flecs"};
@@ -35,7 +37,7 @@ Target at_most(double limit) {
 // clang-format off
 Table frame() {
     return {"A frame", {
-        {"frame", "frame", "ms", SMALL, {flecs(1.0 / 3), entt(0.25)}, 5, Summary::FRAMES, 1219697118},
+        {"frame", "frame", "ms", SMALL, {flecs(1.0 / 3), entt(0.25)}, 5, Summary::FRAMES, FRAME_TOTAL},
     }};
 }
 
@@ -101,12 +103,21 @@ Table scaling() {
          {baseline(2)}, 3},
     }};
 }
+
+Table apps() {
+    return {"Apps", {
+        {"app-frame", "frame through an app, against a hand-written loop", "ms", SMALL, {baseline(1.1)}, 5,
+         Summary::FRAMES, FRAME_TOTAL},
+        {"app-system", "an empty native system", "ns per frame", {0}, {at_most(150)}},
+        {"app-travel", "memory left behind by 1,000 travels", "B", {0}, {at_most(0)}, 1},
+    }};
+}
 // clang-format on
 
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling()};
+    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps()};
 }
 
 } // namespace bench

@@ -53,6 +53,7 @@ Outcome memory_rare(uint32_t count) {
 void bench::enter_worldbit_entities(Entries &entries) {
     using namespace worldbit;
     entries.push_back({"frame", WORLDBIT, frame<Game>});
+    entries.push_back({"app-frame", BASELINE, frame<Game>});
     enter_library<World, Empty>(entries, WORLDBIT);
     entries.push_back({"iterate-50-kind", WORLDBIT, iterate_scattered<KindWorld, 50>});
     entries.push_back({"iterate-10-kind", WORLDBIT, iterate_scattered<KindWorld, 10>});

@@ -17,6 +17,11 @@
 // Only calls that can take long let other Python threads run.
 %nothread;
 %thread wb_query_run;
+%thread wb_app_update;
+%thread wb_app_step;
+%thread wb_schedule_run;
+%thread wb_engine_update;
+%thread wb_travel_wait;
 %thread wb_snapshot_open;
 %thread wb_snapshot_open_file;
 

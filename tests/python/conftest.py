@@ -19,6 +19,15 @@ def world():
 
 
 @pytest.fixture
+def app():
+    """An app of the shared types, whose world's invariants are checked after the test."""
+    with wb.App(game) as made:
+        yield made
+        if not made.closed:
+            made.world.validate()
+
+
+@pytest.fixture
 def run_script():
     """Runs code in a fresh interpreter, expects a clean exit, and returns what it printed."""
 

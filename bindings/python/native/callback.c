@@ -70,8 +70,13 @@ static PyObject *unpack_notice(wbpy_world *world, const wb_notice *notice, PyObj
 }
 
 /// The cell holds (callback, the class of notices, plan).
-static void deliver_notice(wbpy_world *world, PyObject *held, const void *notice) {
-    PyObject *raw = unpack_notice(world, notice, PyTuple_GetItem(held, 2));
+static void deliver_notice(wbpy_world *holder, PyObject *held, const void *notice) {
+    // An app's observers and hooks serve one world after another, and their holder knows which is which.
+    unsigned long long handle = ((const wb_notice *)notice)->world;
+    PyObject *world = holder->handle ? Py_NewRef((PyObject *)holder)
+                                     : PyObject_CallMethod((PyObject *)holder, "_world_of_notice", "K", handle);
+    PyObject *raw = world ? unpack_notice((wbpy_world *)world, notice, PyTuple_GetItem(held, 2)) : NULL;
+    Py_XDECREF(world);
     PyObject *wrapped = raw ? PyObject_CallFunctionObjArgs(PyTuple_GetItem(held, 1), raw, NULL) : NULL;
     if (wrapped) Py_XDECREF(PyObject_CallFunctionObjArgs(PyTuple_GetItem(held, 0), wrapped, NULL));
     Py_XDECREF(wrapped);

@@ -213,6 +213,10 @@ void wbpy_orphan_cells(wbpy_world *world);
 /// 1 if this thread is inside a callback of the world's parallel run.
 int wbpy_is_worker(const wbpy_world *world);
 
+// app.c
+
+int wbpy_init_apps(PyObject *module);
+
 // snapshot.c
 
 int wbpy_init_snapshots(PyObject *module);

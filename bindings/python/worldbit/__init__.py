@@ -1,6 +1,8 @@
 """Worldbit: entity-component worlds that can be saved, rolled back and replicated exactly."""
 
 from ._abi import VERSION
+from ._app import App, Context, Engine
+from ._app_base import Time
 from ._channels import Reader
 from ._clusters import CHUNK_SLOTS, ChunkInfo, ClusterState, Owner
 from ._columns import Column
@@ -48,22 +50,40 @@ from ._errors import (
     RangeError,
     ReadOnlyError,
     StateError,
+    TravelError,
     UnknownTypeError,
     UnloadedError,
     VersionError,
 )
 from ._fields import Array, Entity, f32, f64, field, i8, i16, i32, i64, u8, u16, u32, u64
 from ._guest import Guest
+from ._method_exports import method
 from ._migration import Migration, Report
 from ._notices import Notice, On, OnAdd, OnRelationRemove, OnRelationSet, OnRemove, OnSet, Reason
 from ._observers import Observer
+from ._parameters import Columns, Res, ResMut, Writer
+from ._plugins import AppEvent, AppHook, AppNotice, Plugin
 from ._query import Batch, Query
 from ._reflection import FieldInfo, TypeInfo
 from ._rollback import Checkpoint, Difference, Differs, Scope
 from ._saving import SaveOptions
 from ._schema import Category
 from ._snapshot import Snapshot, SnapshotInfo, SnapshotScope, StoredType
+from ._systems import (
+    First,
+    FixedPostUpdate,
+    FixedPreUpdate,
+    FixedUpdate,
+    Last,
+    PostUpdate,
+    PreUpdate,
+    Startup,
+    SystemInfo,
+    SystemOptions,
+    Update,
+)
 from ._terms import Added, Changed, Filters, Mut, OnlyDisabled, Removed, With, WithDisabled, Without
+from ._travel import Travel, Url
 from ._world import Config, World, WorldInfo, WorldState
 
 __version__: str = VERSION
@@ -72,6 +92,10 @@ __all__ = [
     "CHUNK_SLOTS",
     "Abstract",
     "Added",
+    "App",
+    "AppEvent",
+    "AppHook",
+    "AppNotice",
     "ArgumentError",
     "ArgumentTypeError",
     "Array",
@@ -86,9 +110,11 @@ __all__ = [
     "ChunkInfo",
     "ClusterState",
     "Column",
+    "Columns",
     "Commands",
     "CommandsError",
     "Config",
+    "Context",
     "CorruptError",
     "CycleError",
     "DeadError",
@@ -97,6 +123,7 @@ __all__ = [
     "Difference",
     "Differs",
     "Disabled",
+    "Engine",
     "Entity",
     "EntityInfo",
     "EntityStatus",
@@ -106,9 +133,14 @@ __all__ = [
     "FieldInfo",
     "FileError",
     "Filters",
+    "First",
+    "FixedPostUpdate",
+    "FixedPreUpdate",
+    "FixedUpdate",
     "FullError",
     "Guest",
     "HandleError",
+    "Last",
     "Migration",
     "MigrationError",
     "MismatchError",
@@ -128,6 +160,9 @@ __all__ = [
     "Owner",
     "OwnerError",
     "PartialError",
+    "Plugin",
+    "PostUpdate",
+    "PreUpdate",
     "Query",
     "RangeError",
     "ReadOnlyError",
@@ -135,16 +170,26 @@ __all__ = [
     "Reason",
     "Removed",
     "Report",
+    "Res",
+    "ResMut",
     "SaveOptions",
     "Scope",
     "Snapshot",
     "SnapshotInfo",
     "SnapshotScope",
+    "Startup",
     "StateError",
     "StoredType",
+    "SystemInfo",
+    "SystemOptions",
+    "Time",
+    "Travel",
+    "TravelError",
     "TypeInfo",
     "UnknownTypeError",
     "UnloadedError",
+    "Update",
+    "Url",
     "VersionError",
     "With",
     "WithDisabled",
@@ -152,6 +197,7 @@ __all__ = [
     "World",
     "WorldInfo",
     "WorldState",
+    "Writer",
     "component",
     "enum",
     "event",
@@ -164,6 +210,7 @@ __all__ = [
     "i64",
     "kind",
     "list_component",
+    "method",
     "relation",
     "resource",
     "struct",

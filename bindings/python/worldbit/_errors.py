@@ -172,6 +172,12 @@ class CommandsError(PartialError):
     status = 3
 
 
+class TravelError(PartialError):
+    """A travel failed. The frame ran in the world that the travel began in."""
+
+    status = 4
+
+
 _WRONG_TYPE = -1000  # WBPY_WRONG_TYPE in native.h
 
 _BY_STATUS: dict[int, type[Error]] = {

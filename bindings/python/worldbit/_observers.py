@@ -43,8 +43,7 @@ class Observer:
         }
 
         def create(**more: object) -> int:
-            desc = Struct("wb_observer_desc", **members, **more)
-            return _abi.result(world._call, _native.wb_observer_create, world._handle, desc.memory)
+            return self._create(Struct("wb_observer_desc", **members, **more))
 
         if callback is None:
             self._handle = create()
@@ -53,6 +52,9 @@ class Observer:
                 (callback, Notice, selection.plan(world)),
                 lambda cell: create(callback=_native.ON_NOTICE, user=cell, release=_native.RELEASE_CELL),
             )
+
+    def _create(self, desc: Struct) -> int:
+        return _abi.result(self._world._call, _native.wb_observer_create, self._world._handle, desc.memory)
 
     @property
     def enabled(self) -> bool:

@@ -45,6 +45,8 @@ class Registry(_native.WorldHandle):
     """Registration, reflection and hooks."""
 
     _classes: dict[str, type]
+    _keeper: "Registry | None" = None
+    """In an app, it holds the objects that the library is given, since they may outlive this world."""
 
     @classmethod
     def _wrap(cls, handle: int, *, owns: bool) -> Self:
@@ -191,7 +193,7 @@ class Registry(_native.WorldHandle):
 
         `give` makes the call. If that fails, the library has not taken the object.
         """
-        cell = _native.cell_create(self, held)
+        cell = _native.cell_create(self._keeper or self, held)
         try:
             return give(cell)
         except Error:

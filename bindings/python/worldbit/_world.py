@@ -292,7 +292,7 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         callback, notices are queued for `drain`. With `streaming`, what is loaded and unloaded is reported too.
         A callback's changes are applied, and its exception is raised, before the call that caused it returns.
         """
-        if callback is None and terms and _is_function(terms[-1]):
+        if callback is None and terms and is_function(terms[-1]):
             callback, terms = terms[-1], terms[:-1]
         return self._locked(Observer, self, on, terms, filters, callback, type, streaming, guest)
 
@@ -374,7 +374,7 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         return numbers
 
 
-def _is_function(given: object) -> TypeGuard[Callable[[Notice], object]]:
+def is_function(given: object) -> TypeGuard[Callable[[Notice], object]]:
     return callable(given) and not isinstance(given, type) and typing.get_origin(given) is None
 
 

@@ -1,0 +1,261 @@
+"""`App`: its life, its frames and its context; and `Engine`, which runs several side by side."""
+
+import contextlib
+import enum
+import sys
+from collections.abc import Callable, Iterator
+from typing import Self, SupportsFloat, SupportsIndex, Unpack
+
+import numpy as np
+
+from . import _abi, _native
+from ._abi import Struct
+from ._app_base import Keeper
+from ._descriptors import collect
+from ._errors import ArgumentError, ArgumentTypeError, Error, MissingError
+from ._guest import Guest
+from ._notices import Notice, On
+from ._observers import Observer
+from ._plugins import Plugins
+from ._registry import Registry
+from ._resources import Resources
+from ._schema import Category
+from ._systems import Systems
+from ._terms import Filters
+from ._travel import Levels
+from ._world import Config, World, is_function, world_config
+
+
+class Context(enum.IntEnum):
+    """What an app is for."""
+
+    GAME = _native.WB_CONTEXT_GAME
+    EDITOR = _native.WB_CONTEXT_EDITOR
+    """Runs only `in_editor` systems, and its time stands still."""
+    PLAY_IN_EDITOR = _native.WB_CONTEXT_PLAY_IN_EDITOR
+    EDITOR_PREVIEW = _native.WB_CONTEXT_EDITOR_PREVIEW
+    GAME_PREVIEW = _native.WB_CONTEXT_GAME_PREVIEW
+    INACTIVE = _native.WB_CONTEXT_INACTIVE
+    """Its frames do nothing."""
+
+
+def _seconds(given: object, what: str) -> float:
+    if not isinstance(given, SupportsFloat):
+        raise ArgumentTypeError(f"{what} must be a number of seconds, not {given!r:.80}")
+    return float(given)
+
+
+class _Follower(Observer):
+    """An observer that follows its app from world to world."""
+
+    def __init__(self, app: "App") -> None:
+        self._app = app
+
+    @property
+    def _world(self) -> Registry:
+        return self._app._keeper if self._app.closed else self._app.world
+
+    @_world.setter
+    def _world(self, world: Registry) -> None:
+        """It is always the app's."""
+
+    def _create(self, desc: Struct) -> int:
+        return _abi.result(self._app._call, _native.wb_app_observe, desc.memory)
+
+
+class App(Systems, Resources, Plugins, Levels):
+    """A current world, the systems that run on it frame by frame, and all that outlives a level."""
+
+    def __init__(
+        self,
+        *types: object,
+        context: Context = Context.GAME,
+        fixed_delta: float = 1 / 60,
+        max_steps: SupportsIndex = 8,
+        default_level: str | None = None,
+        standard_plugins: bool = True,
+        **config: Unpack[Config],
+    ) -> None:
+        """Creates an app with the standard plugins, and registers `types`. The other keywords are those of `World`."""
+        if not _seconds(fixed_delta, "fixed_delta") or not max_steps:
+            raise ArgumentError(f"fixed_delta and max_steps must be above 0, not {fixed_delta} and {max_steps}")
+        keeper = Keeper()
+        world = world_config(config, keeper)
+        settings = {"context": context, "max_steps": max_steps, "default_level": default_level}
+        desc = Struct("wb_app_config", world=world, fixed_delta=float(fixed_delta), guest=world.guest, **settings)
+        self._take(_abi.result(_abi.call, _native.wb_app_create, desc.memory), keeper)
+        if standard_plugins:
+            self._call(_native.wb_plugin_add_standard)
+        self.register_all(*types)
+
+    def register_all(self, *types: object) -> Self:
+        """Registers types in the app's world, at any time. Its later worlds have them too."""
+        schemas = collect(types)
+        self.world.register_all(schema.cls for schema in schemas)
+        for schema in schemas:
+            if schema.category is Category.RESOURCE:
+                self._declare_resource(schema.cls)
+        return self
+
+    def update(self, delta: float) -> None:
+        """Runs one frame of `delta` seconds. If anything in it raises, the rest still runs, and then this raises."""
+        self._call(_native.wb_app_update, _seconds(delta, "delta"))
+
+    def step(self, count: SupportsIndex = 1) -> None:
+        """Runs `count` frames of exactly one fixed step each, paused or not."""
+        self._call(_native.wb_app_step, count)
+
+    def _describe(self) -> Struct:
+        info = Struct("wb_app_info")
+        self._call(_native.wb_app_describe, info.memory)
+        return info
+
+    @property
+    def paused(self) -> bool:
+        """While paused, time stands still and only Startup, Last and `while_paused` systems run."""
+        return bool(self._describe().paused)
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._call(_native.wb_app_set_paused, bool(paused))
+
+    @property
+    def context(self) -> Context:
+        return Context(self._describe().context)
+
+    @context.setter
+    def context(self, context: Context) -> None:
+        self._call(_native.wb_app_set_context, context)
+
+    def observe(
+        self,
+        on: On | type | str,
+        *terms: object,
+        callback: Callable[[Notice], object] | None = None,
+        type: type | str | None = None,
+        streaming: bool = False,
+        guest: Guest | None = None,
+        **filters: Unpack[Filters],
+    ) -> Observer:
+        """As `World.observe`, but the observer follows the app from world to world."""
+        if callback is None and terms and is_function(terms[-1]):
+            callback, terms = terms[-1], terms[:-1]
+        follower = _Follower(self)
+        Observer.__init__(follower, self.world, on, terms, filters, callback, type, streaming, guest)
+        return follower
+
+    def play_in_editor(self) -> "App":
+        """A second app over a clone of this one's world, with its plugins, systems and levels. Close it to stop.
+
+        Its app-scoped resources are its own. A Startup system that has run here does not run again.
+        """
+        play = self._keeper.app(_abi.result(self._call, _native.wb_app_play_in_editor))
+        play._system_names.update(self._system_names)
+        play._plugins.update(self._plugins)
+        play._engine = self._engine
+        if self._engine:
+            self._engine._apps[play._handle] = play
+        return play
+
+    _engine: "Engine | None" = None
+
+    @property
+    def closed(self) -> bool:
+        return not _native.wb_app_world(self._handle)
+
+    def close(self) -> None:
+        """Runs the shutdown hooks and the plugins' cleanups, and frees the app. Closing it again does nothing."""
+        try:
+            if not self.closed:
+                self._call(_native.wb_app_destroy)
+        finally:
+            if self._handle and self.closed:
+                self._keeper.apps.pop(self._handle, None)
+                self._resources.clear()
+                self._worlds.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        if self._handle and not sys.is_finalizing():
+            self.close()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise ArgumentTypeError("an app cannot be pickled or copied: make another, and give it app.world.save()")
+
+    def __repr__(self) -> str:
+        return "<App, closed>" if self.closed else f"<App, {self.context.name}, of {len(self.world)} entities>"
+
+
+class Engine:
+    """The apps of a process, side by side, as an editor and the games that it plays."""
+
+    _handle = 0
+
+    def __init__(self, *apps: App) -> None:
+        self._handle = _abi.result(_abi.call, _native.wb_engine_create, 0)
+        self._apps: dict[int, App] = {}
+        for app in apps:
+            self.add(app)
+
+    def add(self, app: App) -> App:
+        """Lists an app, and returns it. Those that play in it join too."""
+        if not isinstance(app, App):
+            raise ArgumentTypeError(f"an engine lists apps, not {app!r:.80}")
+        self._call(_native.wb_engine_add, app._handle)
+        self._apps[app._handle], app._engine = app, self
+        return app
+
+    def remove(self, app: App) -> None:
+        """Takes an app out of the engine, and leaves it alive."""
+        self._call(_native.wb_engine_remove, app._handle)
+        self._apps.pop(app._handle)._engine = None
+
+    def _call(self, function: Callable[..., int], *args: object) -> None:
+        """Calls a function whose first parameter is the engine, while other threads are kept out of every app."""
+        self._apps = {handle: app for handle, app in self._apps.items() if not app.closed}
+        locks = [lock._locked for app in self._apps.values() for lock in (app._lock, app.world)]
+        call: list[Callable[..., object]] = [*locks, _abi.call]
+        call[0](*call[1:], function, self._handle, *args)
+
+    @property
+    def apps(self) -> list[App]:
+        """In the order that they were added."""
+        return [self._apps[handle] for handle in _abi.listing(self._call, np.uint64, _native.wb_engine_list).tolist()]
+
+    def __iter__(self) -> Iterator[App]:
+        return iter(self.apps)
+
+    def find(self, world: World) -> App:
+        """The app that a world belongs to."""
+        handle = world._ask(_native.wb_world_app, world._handle)
+        if handle not in self._apps:
+            raise MissingError("the world belongs to no app of this engine")
+        return self._apps[handle]
+
+    def update(self, delta: float) -> None:
+        """Runs a frame of each app. One that raises does not stop the others."""
+        self._call(_native.wb_engine_update, _seconds(delta, "delta"))
+
+    def close(self) -> None:
+        """Closes the engine and its apps, newest first. Closing it again does nothing."""
+        if self._handle:
+            for app in reversed(self.apps):
+                app.close()
+            self._call(_native.wb_engine_destroy)
+            self._handle = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        if not sys.is_finalizing():
+            with contextlib.suppress(Error):
+                self.close()

@@ -1,8 +1,5 @@
 // An app with a plugin, a resource with a reflected method, and a system that is an ordinary function.
-#include <worldbit/worldbit.h>
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "must.h"
 
 typedef struct Position {
     float x, y;
@@ -17,12 +14,6 @@ static const wb_field_desc score_fields[] = {WB_FIELD(Score, value, WB_I32)};
 static const wb_type_desc types[] = {WB_COMPONENT(Position, vector_fields), WB_COMPONENT(Velocity, vector_fields),
                                      WB_RESOURCE(Score, score_fields)};
 enum { POSITION, VELOCITY, SCORE, TYPE_COUNT };
-
-static void check(wb_status status) {
-    if (status == WB_OK) return;
-    puts(wb_last_error());
-    exit(EXIT_FAILURE);
-}
 
 static wb_status move(uint32_t count, Position *p, const Velocity *v, const wb_time *time) {
     for (uint32_t i = 0; i < count; i++) {
@@ -59,23 +50,23 @@ int main(void) {
     wb_app app;
     wb_type ids[TYPE_COUNT] = {0};
     const wb_plugin_desc game = {sizeof game, "game", build, .user = ids};
-    check(wb_app_create(NULL, &app));
-    check(wb_plugin_add(app, &game, 1));
+    must(wb_app_create(NULL, &app));
+    must(wb_plugin_add(app, &game, 1));
 
     wb_entity ball;
     const void *values[] = {&(Position){0, 0}, &(Velocity){3, 4}};
-    check(wb_spawn(wb_app_world(app), NULL, ids, values, 2, &ball));
-    for (int frame = 0; frame < 30; frame++) check(wb_app_update(app, 1.0 / 30));
+    must(wb_spawn(wb_app_world(app), NULL, ids, values, 2, &ball));
+    for (int frame = 0; frame < 30; frame++) must(wb_app_update(app, 1.0 / 30));
     const Position *position = wb_get(wb_app_world(app), ball, ids[POSITION]);
     printf("after a second: %.1f, %.1f\n", position->x, position->y);
 
     int32_t points = 25;
     int32_t total = 0;
     wb_argument args[] = {WB_ARGUMENT(WB_I32, &points), WB_ARGUMENT(WB_I32, &total)};
-    check(wb_method_call(app, ids[SCORE], "add", args, WB_COUNT(args)));
+    must(wb_method_call(app, ids[SCORE], "add", args, WB_COUNT(args)));
     printf("score: %d\n", (int)total);
 
-    check(wb_app_destroy(app));
+    must(wb_app_destroy(app));
     return 0;
 }
 

@@ -292,3 +292,31 @@ def test_copies_of_what_the_world_hands_out_are_ordinary_values(world):
             made.items.append(Item())
             assert type(made) is Inventory
     assert world.get(entity, Inventory).items == [Item("a")]
+
+
+@pytest.mark.slow
+def test_classes_that_were_pickled_by_value_work_in_another_process(run_script, tmp_path):
+    path = str(tmp_path / "types.pickle")
+    run_script(f"""
+        import cloudpickle, enum
+        class Mood(enum.IntEnum):
+            CALM = 0
+            ANGRY = 3
+        @wb.component
+        class Ship:
+            name: str = "Ran"
+            mood: Mood = Mood.ANGRY
+            crew: list[wb.Entity]
+            open: bool = True
+        wb.World(Ship).spawn(Ship())
+        with open({path!r}, "wb") as file:
+            cloudpickle.dump(Ship, file)
+    """)
+    printed = run_script(f"""
+        import pickle
+        with open({path!r}, "rb") as file:
+            Ship = pickle.load(file)
+        world = wb.World(Ship)
+        print(world.get(world.spawn(Ship(crew=[5])), Ship) == Ship("Ran", 3, [5], True))
+    """)
+    assert printed == "True\n"

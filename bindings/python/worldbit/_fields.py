@@ -23,6 +23,14 @@ class Scalar:
     def __repr__(self) -> str:
         return self.name
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Scalars are compared by identity, and cloudpickle sends a script's classes to Dask or Ray by value."""
+        return _scalar_named, (self.name,)
+
+
+def _scalar_named(name: str) -> Scalar:
+    return SCALARS[name]
+
 
 @dataclass(frozen=True)
 class Repeat:

@@ -12,6 +12,21 @@ from ._errors import ArgumentTypeError, Error, FieldError, RangeError, ReadOnlyE
 from ._schema import Schema
 
 
+class _Made(dict[tuple[str, ...] | None, type]):
+    """The subclasses made for one class: live ones by their attributes, and the read-only one under None."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """They cannot be pickled, and cloudpickle takes along all that a script's class holds."""
+        return _Made, ()
+
+
+def _made_for(cls: type) -> _Made:
+    if "_wb_made" not in vars(cls):
+        type.__setattr__(cls, "_wb_made", _Made())
+    made: _Made = vars(cls)["_wb_made"]
+    return made
+
+
 def _rebuild(cls: type, values: dict[str, object]) -> object:
     instance: object = object.__new__(cls)
     for attribute, value in values.items():
@@ -37,18 +52,15 @@ def read_only_class(schema: Schema) -> type:
             "world.mut(entity, type) or a wb.Mut[...] term, or give world.set a new value"
         )
 
-    if "_wb_read_only" not in vars(schema.cls):
-        made = _subclass(schema, {"__slots__": (), "__setattr__": refuse, "__delattr__": refuse})
-        type.__setattr__(schema.cls, "_wb_read_only", made)
-    read_only: type = vars(schema.cls)["_wb_read_only"]
-    return read_only
+    made = _made_for(schema.cls)
+    if None not in made:
+        made[None] = _subclass(schema, {"__slots__": (), "__setattr__": refuse, "__delattr__": refuse})
+    return made[None]
 
 
 def live_class(schema: Schema, attributes: tuple[str, ...]) -> type:
     """`attributes` are in the order of the world's fields."""
-    if "_wb_live" not in vars(schema.cls):
-        type.__setattr__(schema.cls, "_wb_live", {})
-    made: dict[tuple[str, ...], type] = vars(schema.cls)["_wb_live"]
+    made = _made_for(schema.cls)
     if attributes not in made:
         made[attributes] = _make_live_class(schema, attributes)
     return made[attributes]

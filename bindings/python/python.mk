@@ -2,6 +2,7 @@
 
 PIP_NUMPY := numpy~=2.3
 PIP_MATPLOTLIB := matplotlib~=3.10
+PIP_DASK := distributed~=2026.11
 PIP_ESPER := esper~=3.8
 PIP_NUMBA := numba~=0.68
 WITH_PYTHON := -DWB_PYTHON=ON "-DPython_EXECUTABLE=$(PYTHON)"
@@ -16,9 +17,10 @@ CMAKE_demo += $(WITH_PYTHON)
 CMAKE_release += $(WITH_PYTHON)
 CMAKE_asan += $(WITH_PYTHON)
 
+PIP_python += $(PIP_DASK) msgpack~=1.1
 PIP_python += $(PIP_PYTEST) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_NUMBA) pandas~=3.0 mypy~=2.5.0
 PIP_python_bench := $(PIP_NUMPY) $(PIP_ESPER)
-PIP_lint += $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
+PIP_lint += $(PIP_DASK) $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
 MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows.py
 
 .PHONY: demo-python test-python check-python bench-python

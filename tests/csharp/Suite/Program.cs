@@ -1,0 +1,51 @@
+// Runs every public static method of the classes named *Tests, or those whose names hold one of the arguments.
+using System;
+using System.Linq;
+using System.Reflection;
+
+namespace Worldbit.Tests
+{
+    /// <summary>
+    /// Only for Mono with its JIT: .NET has one app domain, and ahead-of-time code cannot be unloaded.
+    /// </summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class NeedsAppDomainsAttribute : Attribute { }
+
+    internal static class Program
+    {
+        private static int Main(string[] arguments)
+        {
+            if (arguments.Length == 2 && arguments[0] == "--guest")
+            {
+                return LifetimeTests.LiveAsGuest(ulong.Parse(arguments[1], null));
+            }
+            bool domains = Environment.GetEnvironmentVariable("WB_TEST_APP_DOMAINS") != null;
+            MethodInfo[] tests = typeof(Program).Assembly.GetTypes()
+                .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
+                .Where(test => arguments.Length == 0 || arguments.Any(NameOf(test).Contains))
+                .Where(test => domains || !test.IsDefined(typeof(NeedsAppDomainsAttribute)))
+                .ToArray();
+            int failed = tests.Count(test => !Passes(test));
+            Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
+            return failed == 0 && tests.Length > 0 ? 0 : 1;
+        }
+
+        private static string NameOf(MethodInfo test) => $"{test.DeclaringType.Name}.{test.Name}";
+
+        private static bool Passes(MethodInfo test)
+        {
+            try
+            {
+                ((Action)test.CreateDelegate(typeof(Action)))();
+                Console.WriteLine($"ok {NameOf(test)}");
+                return true;
+            }
+            catch (Exception exception)
+            {
+                Console.WriteLine($"FAILED {NameOf(test)}: {exception}");
+                return false;
+            }
+        }
+    }
+}

@@ -54,3 +54,9 @@ def test_the_demo_resumes_to_the_same_end_and_draws(tmp_path):
     printed = python(ROOT / "examples/python/predator_prey.py", "--agents", 5000, "--steps", 40, cwd=tmp_path)
     assert "Both runs end alike" in printed
     assert (tmp_path / "predator_prey.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_readme_sample_runs(tmp_path):
+    (sample,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    python("-W", "error", "-c", sample, cwd=tmp_path)
+    assert (tmp_path / "slot1.wb").exists()

@@ -92,7 +92,10 @@ WBI_INLINE wbi_column *holding(const wbi_world *w, wb_entity entity, wb_type typ
 
 uint32_t wb_has(wb_world world, wb_entity entity, wb_type type) {
     WBI_WORLD_OR_0(w, world);
-    return holding(w, entity, type) ? 1 : lacks(w, entity, type);
+    const wbi_chunk *chunk = wbi_chunk_if(&w->storage, entity, WBI_LOADED);
+    const wbi_column *column = chunk ? wbi_column_of(chunk, type) : NULL;
+    return column ? (uint32_t)wbi_answer(wbi_row_in(column->present.words, wbi_row_of(entity)))
+                  : lacks(w, entity, type);
 }
 
 WBI_NOINLINE static const void *get_slowly(const wbi_world *w, wb_entity entity, wb_type type) {

@@ -65,7 +65,7 @@ void wbi_part_remove(wbi_part *part);
 
 // The next part that counts, after `part` or from the start; of one sort unless that is NULL.
 wbi_part *wbi_part_next(const wbi_app *app, const wbi_part_sort *sort, const wbi_part *part);
-#define WBI_EACH_PART(part, app, sort) for (wbi_part *part = NULL; (part = wbi_part_next(app, sort, part));)
+#define WBI_EACH_PART(part, app, sort) for (wbi_part * (part) = NULL; ((part) = wbi_part_next(app, sort, part));)
 
 wbi_part *wbi_part_find(const wbi_app *app, const wbi_part_sort *sort, const char *name);
 

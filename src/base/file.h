@@ -17,14 +17,14 @@ typedef struct wbi_file {
 wb_status wbi_file_open(wbi_file *file, const wb_allocator *allocator, const char *path);
 
 // A wb_read_fn over an open wbi_file.
-wb_status wbi_file_read(void *file, void *data, uint64_t capacity, uint64_t *size);
+wb_status wbi_file_read(void *opened, void *data, uint64_t capacity, uint64_t *size);
 void wbi_file_close(wbi_file *file);
 
 // Starts a new file beside `path`. End it with wbi_file_commit or wbi_file_discard.
 wb_status wbi_file_create(wbi_file *file, const wb_allocator *allocator, const char *path);
 
 // A wb_write_fn over a created wbi_file.
-wb_status wbi_file_write(void *file, const void *data, uint64_t size);
+wb_status wbi_file_write(void *created, const void *data, uint64_t size);
 
 // Syncs the new file and renames it over `path`. If that fails, it is discarded.
 wb_status wbi_file_commit(wbi_file *file);

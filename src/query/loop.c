@@ -269,7 +269,8 @@ void wbi_loops_forget(const wbi_queries *queries, const wbi_chunk *chunk, uint32
     for (wbi_node *node = queries->open_loops.first; node; node = node->next) {
         wbi_matches *matches = matches_with(WBI_CONTAINER(node, wbi_loop, node), chunk, row);
         if (!matches) continue;
-        if (!(matches->rows.words[row / 64] &= ~wbi_bit(row))) matches->rows.blocks &= ~wbi_bit(row / 64);
+        matches->rows.words[row / 64] &= ~wbi_bit(row);
+        if (!matches->rows.words[row / 64]) matches->rows.blocks &= ~wbi_bit(row / 64);
         matches->version = 0;
         matches->listed = false;
     }

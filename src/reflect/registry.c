@@ -25,8 +25,10 @@ void wbi_registry_free(wbi_registry *registry) {
 // The key under which the name is, or would be, in a map whose values start with a wb_type_desc.
 static uint64_t key_of(const wbi_map *names, const char *name) {
     uint64_t key = wbi_text_hash(name);
-    for (const wb_type_desc *desc; (desc = wbi_map_get(names, key)) && strcmp(desc->name, name) != 0;) key++;
-    return key;
+    for (;; key++) {
+        const wb_type_desc *desc = wbi_map_get(names, key);
+        if (!desc || strcmp(desc->name, name) == 0) return key;
+    }
 }
 
 const wbi_type *wbi_registry_find(const wbi_registry *registry, const char *name) {

@@ -29,8 +29,10 @@ WBI_INLINE void wbi_bitmap_add(wbi_bitmap *bitmap, uint32_t block, uint64_t rows
 
 WBI_INLINE void wbi_bitmap_remove(wbi_bitmap *bitmap, uint32_t block, uint64_t rows, wbi_bitset *chunks,
                                   uint32_t chunk) {
-    if (WBI_LIKELY(bitmap->words[block] &= ~rows)) return;
-    if (!(bitmap->blocks &= ~wbi_bit(block))) wbi_bitset_remove(chunks, chunk);
+    bitmap->words[block] &= ~rows;
+    if (WBI_LIKELY(bitmap->words[block])) return;
+    bitmap->blocks &= ~wbi_bit(block);
+    if (!bitmap->blocks) wbi_bitset_remove(chunks, chunk);
 }
 
 // Recomputes the summary after the words were written directly.

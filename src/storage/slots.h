@@ -112,7 +112,8 @@ WBI_INLINE void wbi_slots_occupy(wbi_chunk *chunk, uint32_t block, uint64_t rows
     wbi_pool *pool = chunk->pools[block];
     if (wbi_free_rows(chunk, block) || !pool) return;
     chunk->open &= ~wbi_bit(block);
-    if (!(pool->entries.items[chunk->rank].open &= ~wbi_bit(block))) wbi_bitset_remove(&pool->ranks, chunk->rank);
+    pool->entries.items[chunk->rank].open &= ~wbi_bit(block);
+    if (!pool->entries.items[chunk->rank].open) wbi_bitset_remove(&pool->ranks, chunk->rank);
 }
 
 // wbi_slot_free for a loaded row that is not at its last generation.

@@ -5,9 +5,7 @@
 #include "storage/links.h"
 #include "storage/slots.h"
 
-// A type of up to WHOLE_COLUMN_SIZE bytes gets one slab per chunk. A larger one gets pieces of at most PIECE_BYTES, so
-// that a rare, large component costs little.
-enum { WHOLE_COLUMN_SIZE = 64, PIECE_BYTES = 32768, ROW_BITS = 12 };
+enum { PIECE_BYTES = 32768, ROW_BITS = 12 };
 
 wb_status wbi_storage_init(wbi_storage *storage, wbi_heap *heap, bool dependent, uint32_t cluster_capacity) {
     *storage = (wbi_storage){.allocator = heap->allocator, .heap = heap, .dependent = dependent};
@@ -41,7 +39,7 @@ void wbi_store_retype(wbi_store *store, const wbi_type *type) {
     store->type = type;
     store->id = type->id;
     store->piece_bits = ROW_BITS;
-    while (type->size > WHOLE_COLUMN_SIZE && store->piece_bits &&
+    while (type->size > WBI_WHOLE_COLUMN_SIZE && store->piece_bits &&
            (uint64_t)type->size << store->piece_bits > PIECE_BYTES) {
         store->piece_bits--;
     }

@@ -17,6 +17,10 @@
 // issued; 0 if it issued none. A free slot at the last generation is retired.
 enum { WBI_FREE = 0, WBI_LOADED = 1, WBI_UNLOADED = 2, WBI_STATE_MASK = 3, WBI_LAST_GENERATION = (1 << 21) - 1 };
 
+// A type of up to this many bytes gets one slab per chunk. A larger one gets pieces, so that a rare, large component
+// costs little.
+enum { WBI_WHOLE_COLUMN_SIZE = 64 };
+
 // The store of this pseudo-type holds which slots are loaded, so that queries treat that like any other presence.
 #define WBI_ENTITY_STORE 0
 
@@ -203,7 +207,7 @@ WBI_INLINE wbi_chunk *wbi_chunk_of_node(wbi_node *node) {
 
 // Runs the next statement with `chunk` at each registered chunk of a cluster, in order.
 #define WBI_EACH_CHUNK(chunk, cluster)                                                                                 \
-    for (wbi_chunk *chunk = wbi_chunk_of_node((cluster)->chunks.first); (chunk);                                       \
+    for (wbi_chunk * (chunk) = wbi_chunk_of_node((cluster)->chunks.first); (chunk);                                    \
          (chunk) = wbi_chunk_of_node((chunk)->node.next))
 
 #endif

@@ -2,7 +2,6 @@
 #include "world/component.h"
 
 #include "reflect/value.h"
-#include "world/notify.h"
 
 static wb_status check_change(const wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type,
                               uint32_t categories) {

@@ -5,7 +5,7 @@
 #ifndef WBI_WORLD_COMPONENT_H
 #define WBI_WORLD_COMPONENT_H
 
-#include "world/world.h"
+#include "world/notify.h"
 
 // Adds to each entity that lacks the type; with `overwrite`, sets it in the others too.
 wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type, const void *values,
@@ -51,10 +51,15 @@ WBI_INLINE wb_status wbi_add(wbi_world *world, wb_entity entity, wb_type type, c
 }
 
 WBI_INLINE wb_status wbi_set(wbi_world *world, wb_entity entity, wb_type type, const void *value) {
-    wbi_column *column = wbi_plain_column(world, entity, type, WBI_NOT_PLAIN | WBI_HEARS_ADD | WBI_HEARS_SET);
+    wbi_column *column = wbi_plain_column(world, entity, type, WBI_NOT_PLAIN);
     uint32_t row = wbi_row_of(entity);
-    if (!column) return wbi_put_one(world, entity, type, value, true);
-    if (!wbi_row_in(column->present.words, row)) wbi_column_show(column, column->chunk, row / 64, wbi_bit(row));
+    if (column && wbi_row_in(column->present.words, row)) {
+        if (column->flags & WBI_HEARS_SET) return wbi_set_heard(world, column, row, value);
+    } else if (column && !(column->flags & (WBI_HEARS_ADD | WBI_HEARS_SET))) {
+        wbi_column_show(column, column->chunk, row / 64, wbi_bit(row));
+    } else {
+        return wbi_put_one(world, entity, type, value, true);
+    }
     wbi_plain_write(column, row, value);
     return WB_OK;
 }

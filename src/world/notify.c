@@ -87,6 +87,17 @@ void wbi_notify_set(wbi_world *world, wbi_column *column, uint32_t row, const vo
     dispatch(world, WBI_ON_SET, &notice, column->chunk, row, column);
 }
 
+wb_status wbi_set_heard(wbi_world *world, wbi_column *column, uint32_t row, const void *value) {
+    _Alignas(16) uint8_t previous[WBI_WHOLE_COLUMN_SIZE];
+    uint8_t *cell = column->data + (size_t)row * column->size;
+    wbi_copy(previous, cell, column->size);
+    wbi_copy(cell, value ? value : column->store->type->initial, column->size);
+    wb_notice notice = {.on = WB_ON_SET, .type = column->store->id, .previous = previous};
+    wbi_change_begin(world);
+    dispatch(world, WBI_ON_SET, &notice, column->chunk, row, column);
+    return wbi_change_end(world);
+}
+
 void wbi_notify_link(wbi_world *world, wbi_column *column, uint32_t row, wb_entity old_target, wb_entity new_target,
                      uint32_t reason) {
     wbi_moment moment = new_target ? WBI_ON_SET : WBI_ON_REMOVE;

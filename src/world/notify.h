@@ -1,4 +1,4 @@
-// Telling hooks and observers. All but wbi_trigger must be called between wbi_change_begin and wbi_change_end.
+// Telling hooks and observers. All but the last two must be called between wbi_change_begin and wbi_change_end.
 #ifndef WBI_WORLD_NOTIFY_H
 #define WBI_WORLD_NOTIFY_H
 
@@ -19,6 +19,9 @@ void wbi_notify_kind(wbi_world *world, wbi_chunk *chunk, uint32_t row, wbi_momen
 
 // A whole entity has come or is about to go: its kind's hook, then each of its types in order of id.
 void wbi_notify_entity(wbi_world *world, wbi_chunk *chunk, uint32_t row, wbi_moment moment, uint32_t reason);
+
+// A whole set, of a present row in a column whose only flags are for listeners.
+wb_status wbi_set_heard(wbi_world *world, wbi_column *column, uint32_t row, const void *value);
 
 wb_status wbi_trigger(wbi_world *world, wb_entity entity, wb_type event, const void *value);
 

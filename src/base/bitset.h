@@ -24,6 +24,7 @@ WBI_INLINE bool wbi_bitset_has(const wbi_bitset *set, uint32_t number) {
 
 // Both need the room to be there.
 WBI_INLINE void wbi_bitset_add(wbi_bitset *set, uint32_t number) {
+    WBI_ASSUME(set->items);
     set->items[number / 64] |= wbi_bit(number);
 }
 WBI_INLINE void wbi_bitset_remove(wbi_bitset *set, uint32_t number) {

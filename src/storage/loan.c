@@ -4,6 +4,7 @@
 #include "storage/column.h"
 
 static uint8_t *item_of(const wbi_loan *loan, uint32_t row) {
+    WBI_ASSUME(loan->data);
     uint32_t earlier = wbi_count_bits(loan->rows.words[row / 64] & wbi_low_bits(row % 64));
     return loan->data + (size_t)(loan->before[row / 64] + earlier) * loan->column->size;
 }

@@ -50,7 +50,7 @@ typedef struct wbi_reservation {
 // The cluster is registered.
 wb_status wbi_slots_reserve(wbi_storage *storage, wbi_reservation *reservation, uint32_t cluster, wb_type kind,
                             uint32_t count);
-wb_status wbi_slots_reserve_in(wbi_storage *storage, wbi_reservation *reservation, uint32_t chunk, wb_type kind,
+wb_status wbi_slots_reserve_in(wbi_storage *storage, wbi_reservation *reservation, uint32_t index, wb_type kind,
                                uint32_t count);
 
 // The slot of an id that another world issued. An unregistered chunk is registered in `cluster`, which has a record.

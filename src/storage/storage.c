@@ -9,7 +9,7 @@ enum { PIECE_BYTES = 32768, ROW_BITS = 12 };
 
 wb_status wbi_storage_init(wbi_storage *storage, wbi_heap *heap, bool dependent, uint32_t cluster_capacity) {
     *storage = (wbi_storage){.allocator = heap->allocator, .heap = heap, .dependent = dependent};
-    WBI_TRY(wbi_array_reserve(storage->allocator, &storage->clusters, cluster_capacity));
+    WBI_TRY(wbi_cluster_ensure(storage, cluster_capacity - 1));
     storage->clusters.items[0].state = WB_CLUSTER_ACTIVE;
     WBI_TRY(wbi_array_reserve(storage->allocator, &storage->stores, 2 * WB_FIRST_USER_TYPE));
     wbi_store *entities = wbi_alloc_zero(storage->allocator, sizeof *entities);

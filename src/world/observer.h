@@ -48,8 +48,8 @@ typedef struct wbi_observers {
     wbi_chain retired; // Disabled, but left in their lists until no dispatch is under way.
 } wbi_observers;
 
-// `desc` is the caller's.
-wb_status wbi_observer_create(wbi_world *world, const wb_observer_desc *desc, wbi_observer **created);
+// `given` is the caller's descriptor.
+wb_status wbi_observer_create(wbi_world *world, const wb_observer_desc *given, wbi_observer **created);
 
 // Ends it now. Its release function runs when the world next settles.
 void wbi_observer_retire(wbi_observer *observer);
@@ -62,7 +62,7 @@ void wbi_observers_free(wbi_world *world);
 void wbi_notices_clear(wbi_world *world, wbi_notices *queue);
 
 // Replaces a type's hooks by the caller's, or by none if that is NULL. Settle the world afterwards.
-wb_status wbi_hooks_install(wbi_world *world, wb_type type, const wb_hooks_desc *desc);
+wb_status wbi_hooks_install(wbi_world *world, wb_type id, const wb_hooks_desc *desc);
 
 // Removes the hooks of a type whose registration failed, without running their release.
 void wbi_hooks_abandon(wbi_world *world, wb_type type);

@@ -90,6 +90,7 @@ static wbi_column *column_of(const wbi_world *world, wb_entity source, wb_type r
 
 static wb_status make_link(wbi_world *world, const pairs *links, uint32_t i, wb_entity *old_target) {
     wbi_column *column = column_of(world, links->sources[i], links->relation);
+    WBI_ASSUME(column); // It was reserved, and no callback has run since.
     uint32_t row = wbi_row_of(links->sources[i]);
     uint32_t index;
     *old_target = 0;

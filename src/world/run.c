@@ -113,8 +113,9 @@ wb_status wbi_run(wbi_query *query, const wb_run_desc *desc) {
     wbi_commands *receiver;
     WBI_TRY(wbi_world_check_querying(world));
     if (desc->commands) WBI_TRY(find_receiver(world, desc->commands, &receiver));
-    run work = {.world = world, .desc = desc};
-    WBI_TRY(wbi_loop_open(query, desc->mode, &work.loop));
+    wbi_loop *loop;
+    WBI_TRY(wbi_loop_open(query, desc->mode, &loop));
+    run work = {.world = world, .desc = desc, .loop = loop};
     world->holds++;
     query->runs++;
     wb_status status = desc->flags & WB_RUN_PARALLEL ? run_in_parallel(&work) : run_serially(&work);

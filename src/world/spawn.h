@@ -23,7 +23,7 @@ wb_status wbi_spawn(wbi_world *world, const wb_place *place, const wb_type *type
 wb_status wbi_furnish(wbi_world *world, wb_entity entity, const wb_type *types, const void *const *values,
                       uint32_t count);
 
-// `place` is the caller's.
-wb_status wbi_clone(wbi_world *world, wb_entity original, const wb_place *place, wb_entity *entity);
+// `given` is the caller's place.
+wb_status wbi_clone(wbi_world *world, wb_entity original, const wb_place *given, wb_entity *entity);
 
 #endif

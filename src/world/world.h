@@ -57,8 +57,8 @@ struct wbi_world {
     wbi_cascade cascade;
 };
 
-// `config` is the caller's, and may be NULL.
-wb_status wbi_world_create(const wb_world_config *config, wbi_world **created);
+// `given` is the caller's config, and may be NULL.
+wb_status wbi_world_create(const wb_world_config *given, wbi_world **created);
 wb_status wbi_world_initialize(wbi_world *world, uint32_t entity_capacity);
 wb_status wbi_world_destroy(wbi_world *world);
 wb_status wbi_world_trim(wbi_world *world);

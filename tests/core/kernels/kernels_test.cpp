@@ -13,7 +13,9 @@ namespace {
 
 using Words = std::array<uint64_t, 64>;
 
-bool has(const Words &words, uint32_t row) { return (words[row / 64] >> (row % 64) & 1) != 0; }
+bool has(const Words &words, uint32_t row) {
+    return (words[row / 64] >> (row % 64) & 1) != 0;
+}
 
 // From empty to full, both as scattered bits and as runs.
 std::vector<Words> samples() {
@@ -81,7 +83,8 @@ TEST_P(Kernels, CountAndListTheSetRows) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(variants()), [](const auto &test) { return test.param->name; });
+INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(variants()),
+                         [](const auto &test) { return test.param->name; });
 
 TEST(KernelChoice, TakesTheLastVariantThatRuns) {
     EXPECT_STREQ(variants().front()->name, "portable");

@@ -1,0 +1,124 @@
+-- A world's clusters and chunks: where entities live, and which world may issue which ids.
+local native = require "worldbit.native"
+local abi = require "worldbit.abi"
+local options = require "worldbit.options"
+
+local C, check = native.abi, native.check
+
+---@class worldbit.World
+local World = require("worldbit.world").World
+
+---@alias worldbit.Owner "self"|"other"
+local owner_of, OWNERS = options.words("an owner", { self = C.WB_OWNER_SELF, other = C.WB_OWNER_OTHER })
+local STATES = { [C.WB_CLUSTER_ACTIVE] = "active", [C.WB_CLUSTER_INACTIVE] = "inactive" }
+
+---@param cluster integer from 1 to 65535
+function World:register_cluster(cluster)
+    check(C.wb_cluster_register(self.handle, cluster))
+end
+
+---@param cluster integer
+---@return "active"|"inactive"|"unregistered"
+function World:cluster_state(cluster)
+    return STATES[native.answer(C.wb_cluster_state(self.handle, cluster))] or "unregistered"
+end
+
+---Queries skip an inactive cluster unless they ask for it.
+---@param cluster integer
+---@param active boolean
+function World:set_cluster_active(cluster, active)
+    check(C.wb_cluster_set_active(self.handle, cluster, active and 1 or 0))
+end
+
+---Destroys all entities in a cluster, unloaded ones included.
+---@param cluster integer
+function World:clear_cluster(cluster)
+    check(C.wb_cluster_clear(self.handle, cluster))
+end
+
+---Clears a cluster, frees its chunks and unregisters it.
+---@param cluster integer
+function World:free_cluster(cluster)
+    check(C.wb_cluster_free(self.handle, cluster))
+end
+
+---@return integer[]
+function World:clusters()
+    return abi.listing(C.WB_U32, C.wb_cluster_list, self.handle)
+end
+
+---@param cluster integer
+---@return integer[]
+function World:chunks(cluster)
+    return abi.listing(C.WB_U32, C.wb_cluster_chunks, self.handle, cluster)
+end
+
+---Those of a cluster's chunks that hold a loaded entity.
+---@param cluster integer
+---@return integer[]
+function World:loaded_chunks(cluster)
+    return abi.listing(C.WB_U32, C.wb_cluster_loaded_chunks, self.handle, cluster)
+end
+
+local check_search = options.checker("find_free_chunk", "unused")
+
+---The lowest unregistered chunk that this world may use, or nil. Ask for an unused one if another world will own it.
+---@param given? { unused?: boolean }
+---@return integer?
+function World:find_free_chunk(given)
+    local chunk = native.buffer(4)
+    local status = C.wb_chunk_find_free(self.handle, check_search(given).unused and C.WB_FIND_UNUSED or 0, chunk)
+    if status == C.WB_ERROR_FULL then return nil end
+    check(status)
+    return native.peek(chunk, C.WB_U32)
+end
+
+---@param chunk integer
+---@param cluster? integer default 0
+---@param owner? worldbit.Owner default "self"
+function World:register_chunk(chunk, cluster, owner)
+    check(C.wb_chunk_register(self.handle, chunk, cluster or 0, owner_of(owner, "self")))
+end
+
+local INFO = { "registered", "cluster", "owner", "first_slot", "entity_count", "loaded_count" }
+
+---@class worldbit.ChunkInfo
+---@field registered boolean
+---@field cluster integer
+---@field owner worldbit.Owner
+---@field first_slot integer
+---@field entity_count integer
+---@field loaded_count integer
+
+---@param chunk integer
+---@return worldbit.ChunkInfo
+function World:describe_chunk(chunk)
+    local info = abi.info("wb_chunk_info", INFO, C.wb_chunk_describe, self.handle, chunk)
+    info.registered, info.owner = info.registered ~= 0, OWNERS[info.owner]
+    return info
+end
+
+---Moves a chunk and its entities to another cluster. Their ids stay.
+---@param chunk integer
+---@param cluster integer
+function World:set_chunk_cluster(chunk, cluster)
+    check(C.wb_chunk_set_cluster(self.handle, chunk, cluster))
+end
+
+---@param chunk integer
+---@param owner worldbit.Owner
+function World:set_chunk_owner(chunk, owner)
+    check(C.wb_chunk_set_owner(self.handle, chunk, owner_of(owner)))
+end
+
+---Destroys all entities in a chunk, unloaded ones included.
+---@param chunk integer
+function World:clear_chunk(chunk)
+    check(C.wb_chunk_clear(self.handle, chunk))
+end
+
+---Clears and unregisters a chunk.
+---@param chunk integer
+function World:free_chunk(chunk)
+    check(C.wb_chunk_free(self.handle, chunk))
+end

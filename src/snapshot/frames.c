@@ -107,5 +107,6 @@ wb_status wbi_frames_read_file(wbi_bytes *bytes, const char *path) {
     wb_status status =
         file.size ? read_regular_file(bytes, &file) : wbi_frames_read_stream(bytes, wbi_file_read, &file);
     wbi_file_close(&file);
-    return status;
+    bool is_content = status == WB_ERROR_CORRUPT || status == WB_ERROR_VERSION;
+    return is_content ? wbi_fail(status, "%s: %s", path, wbi_error_message()) : status;
 }

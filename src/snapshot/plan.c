@@ -56,7 +56,7 @@ static wb_status plan_step(wbi_planner *planner, wbi_plan *plan, uint32_t index)
         step->plan = wbi_plan_for(planner, plan->from->fields[index], to->type);
         if (!step->plan) return WB_ERROR_MEMORY;
     }
-    bool paired = step->plan && from->is_list == to->is_list;
+    bool paired = to && step->plan && from->is_list == to->is_list;
     bool alike = paired && from->count == to->count;
     plan->differs |= !alike || step->plan->differs || named(plan->to, from->name) != to;
     plan->is_exact &= alike && step->plan->is_exact && from->offset == to->offset;

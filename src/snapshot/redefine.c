@@ -93,6 +93,7 @@ static wb_status build(redefinition *r, entry *one, uint32_t depth) {
 
 // The registered type that a descriptor renames: one of its former names, unless the table keeps that name.
 static const wbi_type *renamed_type(const redefinition *r, const wb_type_desc *desc) {
+    WBI_ASSUME(r->by_id);
     for (uint32_t i = 0; desc->former_names && i < desc->former_name_count; i++) {
         const char *name = desc->former_names[i];
         const wbi_type *type = name ? wbi_registry_find(&r->world->registry, name) : NULL;

@@ -115,6 +115,8 @@ TEST_F(Files, ThatCannotBeUsedAreNamed) {
     const wb_save_desc missing = cluster_scope(9);
     EXPECT_FAILS(wb_save_file(world, &missing, path.c_str()), WB_ERROR_MISSING, "cluster 9");
     EXPECT_EQ(count(), 0);
+    std::ofstream(fs::u8path(path)) << "";
+    EXPECT_FAILS(wb_load_file(world, path.c_str(), nullptr, nullptr), WB_ERROR_CORRUPT, path + ": the snapshot is");
     std::ofstream(fs::u8path(path)) << "notes";
     EXPECT_FAILS(wb_load_file(world, path.c_str(), nullptr, nullptr), WB_ERROR_CORRUPT, path + ": this is not");
 }

@@ -17,14 +17,13 @@ namespace Worldbit
         /// <summary>
         /// Points at a value, at terminated UTF-8 text, or at the <paramref name="count"/> items of a buffer.
         /// </summary>
-        public Argument(TypeId type, void* data, long count = 0) => _argument =
-            new wb_argument
-            {
-                struct_size = (uint)sizeof(wb_argument),
-                type = type.Value,
-                data = data,
-                count = (ulong)count,
-            };
+        public Argument(TypeId type, void* data, long count = 0) => _argument = new wb_argument
+        {
+            struct_size = (uint)sizeof(wb_argument),
+            type = type.Value,
+            data = data,
+            count = (ulong)count,
+        };
 
         /// <summary>Leaves out an optional parameter, or drops a result.</summary>
         public static Argument None => new Argument(default, null);

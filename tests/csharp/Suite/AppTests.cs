@@ -213,6 +213,22 @@ namespace Worldbit.Tests
             Throws<ObjectDisposedException>("app", () => editor.Step());
         }
 
+        public static void ABorrowedAppIsDrivenButNotOwned()
+        {
+            using App owner = NewApp();
+            using (App borrowed = App.Borrow(owner.Handle))
+            {
+                borrowed.AddSystem(Schedule.Update, (ResMut<Score> score) => score.Value.Value++);
+            }
+            GC.Collect();
+            owner.Paused = true;
+            owner.Update(0.01);
+            owner.Paused = false;
+            owner.Update(0.01);
+            Equal(1L, owner.Resource<Score>().Value);
+            Fails(Status.Handle, "", () => App.Borrow(owner.World.Handle));
+        }
+
         public static void TheStandardTransformsFollowTheirParents()
         {
             using var app = new App();

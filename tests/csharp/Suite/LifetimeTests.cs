@@ -65,6 +65,20 @@ namespace Worldbit.Tests
             False(NativeHost.IsLive(handle));
         }
 
+        public static void AnAbandonedAppIsReleasedWithItsSystemsAndPlays()
+        {
+            ulong editor = 0, play = 0;
+            Abandon(() =>
+            {
+                App app = NewApp();
+                app.AddSystem(Schedule.Update, (Query<Position> query) => app.World.Spawn()).Step();
+                (editor, play) = (app.World.Handle, app.PlayInEditor().World.Handle);
+            });
+            True(NativeHost.IsLive(editor) && NativeHost.IsLive(play));
+            Library.ReleaseAbandoned();
+            False(NativeHost.IsLive(editor) || NativeHost.IsLive(play));
+        }
+
         public static void AnAbandonedReaderIsReleasedByItsWorldsThread()
         {
             using World world = NewWorld();

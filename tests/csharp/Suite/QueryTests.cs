@@ -199,6 +199,26 @@ namespace Worldbit.Tests
             Equal((0L, 1L), (world.Count, world.TotalCount));
         }
 
+        public static void EightColumnsKeepTheirOrder()
+        {
+            using World world = NewWorld(new WorldConfig { OpenTypes = true, TrackCreated = true });
+            world.Register(typeof(Boxed<byte>), typeof(Boxed<long>), typeof(Boxed<char>));
+            Entity entity = world.Spawn(
+                new Position(1, 0), new Velocity(2, 0), new Health(3), new Effect { Power = 4 },
+                new Mixed { Coins = 5 }, new Boxed<byte> { Item = 6 }, new Boxed<long> { Item = 7 },
+                new Boxed<char> { Item = '8' });
+            using var query = world
+                .Query<Position, Velocity, Health, Effect, Mixed, Boxed<byte>, Boxed<long>, Boxed<char>>()
+                .InChunks(world.PlaceOf(entity).Chunk!.Value).Added<Health>().Created();
+            string seen = "";
+            foreach (var (a, b, c, d, e, f, g, h) in query)
+            {
+                seen += $"{a.Value.X}{b.Value.X}{c.Value.Points}{d.Value.Power}";
+                seen += $"{e.Value.Coins}{f.Value.Item}{g.Value.Item}{h.Value.Item}";
+            }
+            Equal(("12345678", 0), (seen, query.Count()));
+        }
+
         private static void InLoop(Query<Position> query, Action action)
         {
             foreach (var row in query)

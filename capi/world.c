@@ -66,14 +66,24 @@ wb_status wb_world_thaw(wb_world world) {
     return wbi_world_thaw(w);
 }
 
+// An app keeps its app-scoped resources elsewhere, so this world's own value would be one that no system sees.
+static wbi_resource *own_resource(const wbi_world *w, wb_type type) {
+    wbi_resource *resource = wbi_resource_of(w, type);
+    if (!resource || !w->app || wbi_type_has(resource->type, WB_TYPE_WORLD_SCOPE)) return resource;
+    wbi_error_format(WB_ERROR_STATE,
+                     "%s is app-scoped: ask the app for it, not the app's world, or make it world-scoped",
+                     resource->type->desc.name);
+    return NULL;
+}
+
 const void *wb_resource_get(wb_world world, wb_type type) {
     WBI_WORLD_OR_0(w, world);
-    const wbi_resource *resource = wbi_resource_of(w, type);
+    const wbi_resource *resource = own_resource(w, type);
     return resource ? resource->value : NULL;
 }
 
 static wbi_resource *changeable_resource(const wbi_world *w, wb_type type) {
-    return wbi_world_check(w, WBI_FROZEN, "change a resource") == WB_OK ? wbi_resource_of(w, type) : NULL;
+    return wbi_world_check(w, WBI_FROZEN, "change a resource") == WB_OK ? own_resource(w, type) : NULL;
 }
 
 void *wb_resource_mut(wb_world world, wb_type type) {

@@ -6,7 +6,7 @@
 
 wb_status wbi_app_resources_init(wbi_app *app) {
     const wb_world_config config = {sizeof config, WB_WORLD_OPEN_TYPES, .allocator = &app->allocator};
-    return wbi_worlds_create(app, &config, &app->resources.home);
+    return wbi_worlds_create(NULL, &config, &app->resources.home);
 }
 
 void wbi_app_resources_free(wbi_app *app) {

@@ -14,7 +14,7 @@ static wbi_world *world_of(wb_world handle) {
 }
 
 static void adopt(const wbi_app *app, wbi_world *world) {
-    world->app = app->handle;
+    world->app = app ? app->handle : 0;
     world->holds++;
 }
 

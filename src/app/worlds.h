@@ -9,7 +9,7 @@
 
 #include <worldbit/app.h>
 
-// Each makes an initialized world that only wbi_worlds_destroy can destroy.
+// Each makes an initialized world that only wbi_worlds_destroy can destroy. `app` is NULL for the home of resources.
 wb_status wbi_worlds_create(const wbi_app *app, const wb_world_config *config, wb_world *world);
 wb_status wbi_worlds_clone(const wbi_app *app, wb_world original, wb_world *world);
 

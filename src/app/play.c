@@ -39,6 +39,10 @@ static wb_status furnish(wbi_app *editor, wbi_app *play) {
 }
 
 wb_status wbi_play_create(wbi_app *editor, wbi_app **play) {
+    // It would share plugins that may yet fail, and whose user pointers then go back to their caller.
+    if (editor->parts.transactions)
+        return wbi_fail(WB_ERROR_BUSY,
+                        "cannot play in an editor inside a plugin's build: do it when that has returned");
     const wb_app_config config = {sizeof config,       WB_CONTEXT_PLAY_IN_EDITOR, &editor->world_config,
                                   editor->fixed_delta, editor->max_steps,         editor->travel.default_level,
                                   editor->guest};

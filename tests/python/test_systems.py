@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import gc
+import itertools
+import random
 import threading
+import types
 import weakref
 
 import numpy as np
@@ -271,3 +275,56 @@ def test_the_interpreter_may_exit_with_apps_open(run_script):
         app.update(0)
     """
     assert run_script(code) == "ran\n"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_callbacks_may_do_anything_to_their_app(seed):
+    """Every sort of callback adds, removes, fails and travels at random. Errors are allowed, and nothing else is."""
+    choose = random.Random(seed).choice
+    apps, guests, things, calls = [wb.App(Position, Damaged, Score)], [wb.Guest()], [], itertools.count()
+
+    def meddle(*unused):
+        if next(calls) > 1500:
+            return
+        apps[:] = [each for each in apps if not each.closed]
+        app, name, owner = choose(apps), choose("abc"), {"guest": choose([None, *guests[-2:]])}
+        plugin = types.SimpleNamespace(name=name, build=meddle, finish=meddle, cleanup=meddle)
+        order = {"sets": choose([None, "s"]), "run_if": choose([None, lambda: meddle() or True]), **owner}
+        actions = [
+            lambda: app.add_system(choose([wb.Update, wb.FixedUpdate, "own"]), system, name=name, **order),
+            lambda: app.replace_system(name, system, **order),
+            lambda: app.remove_system(choose([name, "s"])),
+            lambda: app.add_set("s", run_if=lambda: meddle() or True, **owner),
+            lambda: app.add_schedule("own", after=wb.First),
+            lambda: app.run_schedule("own"),
+            lambda: app.add_plugin(plugin, **owner),
+            lambda: app.remove_plugin(name),
+            lambda: app.add_level(name, choose([None, app.world]), meddle, **owner),
+            lambda: app.remove_level(name),
+            lambda: app.travel(name, carry=app.world.spawn(Position), transition=choose([None, "a"])),
+            lambda: things.append(app.add_hook(choose(list(wb.AppEvent)), meddle, **owner)),
+            lambda: things.append(app.observe(wb.OnAdd, Position, callback=meddle, **owner)),
+            lambda: things and choose(things).close(),
+            lambda: app.insert_resource(choose([Score(), plugin]), **owner),
+            lambda: (guests.append(wb.Guest()), guests[-2].close()),
+            lambda: len(apps) < 3 and apps.append(app.play_in_editor()),
+            lambda: app is not apps[0] and app.close(),
+            *[app.step] * 4,
+        ]
+        for _ in range(2):
+            with contextlib.suppress(wb.Error, ZeroDivisionError):
+                choose(actions)()
+        return 1 / choose(range(6))
+
+    def system(q: wb.Query[Position], reader: wb.Reader[Damaged], score: wb.ResMut[Score], commands: wb.Commands):
+        commands.spawn(Position)
+        meddle()
+
+    for _ in range(300):
+        with contextlib.suppress(ZeroDivisionError):
+            meddle()
+    calls = itertools.count(2000)
+    for app in [each for each in apps if not each.closed]:
+        app.world.validate()
+        app.close()
+        assert app.closed

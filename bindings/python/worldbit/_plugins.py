@@ -105,14 +105,19 @@ class Plugins(AppBase):
             if _name_of(each) not in present or self._plugins.get(_name_of(each)) is not each
         }.values()
         cells: list[int] = []
+
+        def add(handle: int, descs: list[Struct]) -> int:
+            # Only the status says whether the library took the cells: any exception may come out of a build.
+            offered, cells[:] = cells[:], []
+            status: int = _native.wb_plugin_add(handle, _abi.struct_table(descs), len(descs))
+            cells[:] = offered if status < 0 else []
+            return status
+
         try:
-            descs = [self._plugin_descriptor(each, cells, guest) for each in new]
-            self._call(_native.wb_plugin_add, _abi.struct_table(descs), len(descs))
-        except BaseException:
+            self._call(add, [self._plugin_descriptor(each, cells, guest) for each in new])
+        finally:
             for cell in cells:
                 _native.cell_release(cell)
-            raise
-        finally:
             self._resources.clear()
         self._plugins.update((_name_of(each), each) for each in new)
 

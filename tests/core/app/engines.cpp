@@ -91,6 +91,13 @@ TEST(PlayInEditor, PluginsAreBuiltAnewAndNothingIsDoneTwice) {
     EXPECT_EQ(objects[0] + objects[1], 2);
 }
 
+TEST(PlayInEditor, ItIsRefusedInsideAPluginsBuild) {
+    App editor;
+    wb_app play = 0;
+    EXPECT_FAILS(add_plugins(editor, {{"eager", [&](wb_app to) { return wb_app_play_in_editor(to, &play); }}}),
+                 WB_ERROR_BUSY, "inside a plugin's build");
+}
+
 TEST(Engines, OneRunsItsAppsSideBySide) {
     wb_engine engine = 0;
     ASSERT_OK(wb_engine_create(0, &engine));

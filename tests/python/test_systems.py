@@ -178,7 +178,7 @@ def test_mistakes_name_the_culprit(app):
     for culprit, mistake in mistakes.items():
         with pytest.raises(wb.Error, match=culprit):
             mistake()
-    assert app.systems() == ["a"]
+    assert app.systems(wb.Update) == ["a"]
 
 
 def test_pausing_and_rolling_back(app):
@@ -234,7 +234,7 @@ def test_another_thread_is_kept_out_during_a_frame(app):
 def test_a_guest_takes_its_systems_along(app):
     with wb.Guest() as script:
         app.add_system(wb.Update, move, guest=script)
-    assert app.systems() == []
+    assert app.systems(wb.Update) == []
 
 
 def test_an_app_that_its_systems_refer_to_is_collected():

@@ -1,0 +1,215 @@
+// Folders and paths, on POSIX and Windows.
+#if !defined(_WIN32) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
+#endif
+#if !defined(_WIN32) && !defined(_FILE_OFFSET_BITS)
+#define _FILE_OFFSET_BITS 64
+#endif
+
+#include "base/folder.h"
+
+#include "base/file.h"
+
+#include <stdio.h>
+
+static bool is_dots(const char *name) {
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+#ifdef _WIN32
+
+#define WIN32_LEAN_AND_MEAN
+#include <wchar.h>
+#include <windows.h>
+
+enum { LONGEST_PATH = 4096 };
+
+static wb_status failure(const char *action, const char *path) {
+    DWORD code = GetLastError();
+    return wbi_fail(WB_ERROR_IO, "cannot %s %s (error %lu)", action, path, code);
+}
+
+// Leaves room for a search pattern.
+static bool widen(const char *path, wchar_t *wide) {
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, LONGEST_PATH - 2) != 0;
+}
+
+wbi_path_kind wbi_path_kind_of(const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    DWORD attributes = widen(path, wide) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    if (attributes == INVALID_FILE_ATTRIBUTES) return WBI_PATH_NOTHING;
+    return attributes & FILE_ATTRIBUTE_DIRECTORY ? WBI_PATH_FOLDER : WBI_PATH_FILE;
+}
+
+const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    char text[3 * LONGEST_PATH];
+    HANDLE handle = widen(path, wide) ? CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                                      : INVALID_HANDLE_VALUE;
+    DWORD length = handle == INVALID_HANDLE_VALUE ? 0 : GetFinalPathNameByHandleW(handle, wide, LONGEST_PATH, 0);
+    bool found =
+        length > 0 && length < LONGEST_PATH && WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, sizeof text, NULL, NULL);
+    if (!found) failure("find", path);
+    if (handle != INVALID_HANDLE_VALUE) CloseHandle(handle);
+    if (!found) return NULL;
+    for (char *at = text; *at; at++) *at = *at == '\\' ? '/' : *at;
+    // The verbatim prefix would forbid the slashes.
+    if (strncmp(text, "//?/UNC/", 8) != 0)
+        return wbi_arena_text(arena, allocator, text + (strncmp(text, "//?/", 4) ? 0 : 4));
+    text[6] = '/';
+    return wbi_arena_text(arena, allocator, text + 6);
+}
+
+wb_status wbi_path_remove(const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    if (wbi_path_kind_of(path) == WBI_PATH_NOTHING || (widen(path, wide) && DeleteFileW(wide))) return WB_OK;
+    return failure("remove", path);
+}
+
+wb_status wbi_folder_visit(const char *path, wb_status (*visit)(void *user, const char *name), void *user) {
+    wchar_t wide[LONGEST_PATH];
+    WIN32_FIND_DATAW entry;
+    if (!widen(path, wide)) return failure("list", path);
+    memcpy(wide + wcslen(wide), L"\\*", 3 * sizeof(wchar_t));
+    HANDLE search = FindFirstFileW(wide, &entry);
+    if (search == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_FILE_NOT_FOUND ? WB_OK : failure("list", path);
+    wb_status status = WB_OK;
+    do {
+        char name[3 * MAX_PATH];
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name, NULL, NULL) && !is_dots(name)) {
+            status = visit(user, name);
+        }
+    } while (status == WB_OK && FindNextFileW(search, &entry));
+    FindClose(search);
+    return status;
+}
+
+static bool make_folder(const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    return widen(path, wide) && CreateDirectoryW(wide, NULL);
+}
+
+static bool is_separator(char c) {
+    return c == '/' || c == '\\';
+}
+
+#else
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static wb_status failure(const char *action, const char *path) {
+    return wbi_fail(WB_ERROR_IO, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+wbi_path_kind wbi_path_kind_of(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return WBI_PATH_NOTHING;
+    return S_ISDIR(facts.st_mode) ? WBI_PATH_FOLDER : S_ISREG(facts.st_mode) ? WBI_PATH_FILE : WBI_PATH_SPECIAL;
+}
+
+const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path) {
+    char *resolved = realpath(path, NULL);
+    if (!resolved) {
+        failure("find", path);
+        return NULL;
+    }
+    const char *copy = wbi_arena_text(arena, allocator, resolved);
+    free(resolved);
+    return copy;
+}
+
+wb_status wbi_path_remove(const char *path) {
+    return unlink(path) == 0 || errno == ENOENT ? WB_OK : failure("remove", path);
+}
+
+wb_status wbi_folder_visit(const char *path, wb_status (*visit)(void *user, const char *name), void *user) {
+    DIR *folder = opendir(path);
+    if (!folder) return failure("list", path);
+    wb_status status = WB_OK;
+    while (status == WB_OK) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry) {
+            if (errno != 0) status = failure("list", path);
+            break;
+        }
+        if (!is_dots(entry->d_name)) status = visit(user, entry->d_name);
+    }
+    closedir(folder);
+    return status;
+}
+
+static bool make_folder(const char *path) {
+    return mkdir(path, 0777) == 0;
+}
+
+static bool is_separator(char c) {
+    return c == '/';
+}
+
+#endif
+
+char *wbi_path_join(wbi_arena *arena, const wb_allocator *allocator, const char *folder, const char *name) {
+    size_t length = strlen(folder), size = length + strlen(name) + 2;
+    char *path = wbi_arena_alloc(arena, allocator, size);
+    if (path) snprintf(path, size, "%s%s%s", folder, length && !is_separator(folder[length - 1]) ? "/" : "", name);
+    return path;
+}
+
+const char *wbi_path_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    if (length > 0 && folder[length - 1] == '/') length--;
+    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/')) return NULL;
+    return path + length + (path[length] == '/');
+}
+
+wb_status wbi_folder_make_parents(char *path) {
+    char *end = path + strlen(path);
+    while (end > path && !is_separator(*end)) end--;
+    if (end == path) return WB_OK;
+    char separator = *end;
+    *end = 0;
+    wb_status status = WB_OK;
+    if (wbi_path_kind_of(path) != WBI_PATH_FOLDER) {
+        status = wbi_folder_make_parents(path);
+        if (status == WB_OK && !make_folder(path)) status = failure("make the folder", path);
+        // Another process may have made it meanwhile.
+        if (wbi_path_kind_of(path) == WBI_PATH_FOLDER) status = WB_OK;
+    }
+    *end = separator;
+    return status;
+}
+
+wb_status wbi_file_load(wbi_arena *arena, const wb_allocator *allocator, const char *path, uint64_t limit,
+                        const uint8_t **data, size_t *size) {
+    // Opening a pipe would wait for a writer.
+    if (wbi_path_kind_of(path) > WBI_PATH_FILE) return wbi_fail(WB_ERROR_IO, "cannot read %s: it is not a file", path);
+    wbi_file file;
+    WBI_TRY(wbi_file_open(&file, allocator, path));
+    uint8_t *bytes = file.size <= limit ? wbi_arena_alloc(arena, allocator, file.size) : NULL;
+    wb_status status = bytes ? WB_OK : WB_ERROR_MEMORY;
+    if (file.size > limit)
+        status = wbi_fail(WB_ERROR_FULL, "cannot read %s: it is over %" PRIu64 " bytes", path, limit);
+    *data = bytes;
+    *size = 0;
+    for (uint64_t count = 1; status == WB_OK && count > 0 && *size < file.size; *size += (size_t)count) {
+        status = wbi_file_read(&file, bytes + *size, file.size - *size, &count);
+    }
+    wbi_file_close(&file);
+    return status;
+}
+
+wb_status wbi_file_store(const wb_allocator *allocator, const char *path, const void *data, uint64_t size) {
+    wbi_file file;
+    WBI_TRY(wbi_file_create(&file, allocator, path));
+    wb_status status = wbi_file_write(&file, data, size);
+    if (status == WB_OK) return wbi_file_commit(&file);
+    wbi_file_discard(&file);
+    return status;
+}

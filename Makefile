@@ -59,7 +59,7 @@ PIP_SWIG := swig~=4.5.1
 PIP_PYTEST := pytest~=9.0
 
 APT_library := gcc:cc libc6-dev:stdio.h cmake:cmake ninja-build:ninja python3:python3 libffi-dev:ffi.h \
-	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h
+	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h libexpat1-dev:expat.h
 APT_GTEST := g++:c++ libgtest-dev:gtest/gtest.h
 APT_release := $(APT_GTEST)
 APT_asan := $(APT_GTEST)
@@ -87,7 +87,7 @@ CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread
 .SECONDARY:
 configure-%: setup-library setup-%
 	cmake -S . -B "$(BUILD)/$*" -G Ninja --log-level=NOTICE -Wno-deprecated --no-warn-unused-cli \
-		-DWB_WERROR=$(WERROR) $(CMAKE_$*)
+		-DWB_WERROR=$(WERROR) -DWB_SPARK=ON -DWB_EFFEKSEER=ON $(CMAKE_$*)
 
 tree-%: configure-%
 	cmake --build "$(BUILD)/$*" --parallel $(JOBS)

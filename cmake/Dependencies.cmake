@@ -28,6 +28,9 @@ wb_find_library(msgpack HEADER msgpack.h LIBRARY msgpack-c msgpackc APT libmsgpa
 wb_find_library(lz4 HEADER lz4.h LIBRARY lz4 APT liblz4-dev DNF lz4-devel BREW lz4)
 wb_find_library(xxhash HEADER xxhash.h LIBRARY xxhash APT libxxhash-dev DNF xxhash-devel BREW xxhash)
 wb_find_library(ffi HEADER ffi.h LIBRARY ffi APT libffi-dev DNF libffi-devel BREW libffi)
+if(WB_SPARK OR WB_EFFEKSEER)
+    wb_find_library(expat HEADER expat.h LIBRARY expat libexpat APT libexpat1-dev DNF expat-devel BREW expat)
+endif()
 
 if(missing_libraries)
     message(FATAL_ERROR

@@ -16,6 +16,7 @@
 
 // Only calls that can take long let other Python threads run.
 %nothread;
+%thread wb_particle_bake;
 %thread wb_query_run;
 %thread wb_app_update;
 %thread wb_app_step;
@@ -41,7 +42,7 @@
     $1 = number;
 }
 
-%typemap(in) SWIGTYPE *, SWIGTYPE *const, void *, char *, const char *, SWIGTYPE ((*)(ANY)) {
+%typemap(in) SWIGTYPE *, SWIGTYPE *const, void *, char *, const char *, float[ANY], SWIGTYPE ((*)(ANY)) {
     void *address;
     if (wbpy_to_address($input, &address) < 0) SWIG_fail;
     $1 = ($1_ltype)address;
@@ -49,7 +50,7 @@
 %typemap(freearg) SWIGTYPE *, void *, char *, const char * "";
 %typemap(memberin) char *, const char * "$1 = $input;";
 
-%typemap(out) void *, SWIGTYPE ((*)(ANY)) "$result = PyLong_FromVoidPtr((void *)$1);";
+%typemap(out) void *, float[ANY], SWIGTYPE ((*)(ANY)) "$result = PyLong_FromVoidPtr((void *)$1);";
 %typemap(out) SWIGTYPE * {
     if ($owner) {
         $result = PyByteArray_FromStringAndSize((const char *)$1, sizeof(*$1));

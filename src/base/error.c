@@ -58,6 +58,7 @@ const char *wbi_status_name(wb_status status) {
         NAME(WB_PARTIAL_CASCADE);
         NAME(WB_PARTIAL_COMMANDS);
         NAME(WB_PARTIAL_TRAVEL);
+        NAME(WB_PARTIAL_FILES);
         NAME(WB_ERROR_ARGUMENT);
         NAME(WB_ERROR_HANDLE);
         NAME(WB_ERROR_STATE);

@@ -22,6 +22,9 @@
     SORT(BYTES, "byte buffer")                                                                                         \
     SORT(SNAPSHOT, "snapshot")                                                                                         \
     SORT(REPORT, "report")                                                                                             \
+    SORT(PARTICLE_STAGE, "particle stage")                                                                             \
+    SORT(PARTICLE_BUFFERS, "set of particle buffers")                                                                  \
+    SORT(PARTICLE_SYSTEM, "particle system")                                                                           \
     SORT(COMMANDS, "command buffer")
 
 typedef enum wbi_handle_sort {

@@ -1,4 +1,5 @@
 // The plugins that come with the library. This is the only place that knows them all.
+#include "plugins/particles/plugin.h"
 #include "plugins/transform/plugin.h"
 
 enum { MOST_PLUGINS = 32 };
@@ -6,6 +7,7 @@ enum { MOST_PLUGINS = 32 };
 wb_status wb_plugin_add_standard(wb_app app) {
     const wb_plugin_desc *const standard[MOST_PLUGINS] = {
         wbi_transform_plugin(),
+        wbi_particles_plugin(),
     };
     wb_plugin_desc plugins[MOST_PLUGINS] = {{0}};
     uint32_t count = 0;

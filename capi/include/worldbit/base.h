@@ -46,6 +46,7 @@ enum {
     WB_PARTIAL_CASCADE = 2,  ///< Changes made by observers failed, or ran away and were stopped.
     WB_PARTIAL_COMMANDS = 3, ///< Some commands of a buffer failed; the others were applied.
     WB_PARTIAL_TRAVEL = 4,   ///< A travel failed; the frame ran in the world that it began in.
+    WB_PARTIAL_FILES = 5,    ///< Some files of a bake failed; the others were baked.
 
     WB_ERROR_ARGUMENT = -1,   ///< A null pointer, or a value that makes no sense.
     WB_ERROR_HANDLE = -2,     ///< A null, stale or foreign handle or token, or one of another sort.

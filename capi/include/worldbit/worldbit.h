@@ -13,6 +13,8 @@
 #include "loop.h"
 #include "method.h"
 #include "observer.h"
+#include "particle_bake.h"
+#include "particles.h"
 #include "plugin.h"
 #include "query.h"
 #include "relation.h"

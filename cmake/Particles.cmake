@@ -1,0 +1,20 @@
+# The two particle backends. Without one, its sources are left out of the library; without both, so is expat.
+
+set(particles "${PROJECT_SOURCE_DIR}/src/plugins/particles")
+set(unused_sources "")
+foreach(backend SPARK EFFEKSEER)
+    if(WB_${backend})
+        target_compile_definitions(worldbit PRIVATE WB_${backend})
+    else()
+        string(TOLOWER ${backend} folder)
+        file(GLOB sources "${particles}/${folder}/*.c")
+        list(APPEND unused_sources ${sources})
+    endif()
+endforeach()
+
+if(WB_SPARK OR WB_EFFEKSEER)
+    target_link_libraries(worldbit PRIVATE worldbit_deps::expat)
+else()
+    list(APPEND unused_sources "${particles}/xml.c")
+endif()
+set_source_files_properties(${unused_sources} PROPERTIES HEADER_FILE_ONLY ON)

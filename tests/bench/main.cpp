@@ -98,6 +98,7 @@ Entries enter_all(std::ostream &out) {
     enter_worldbit_scaling(entries);
     enter_worldbit_snapshots(entries);
     enter_worldbit_apps(entries);
+    enter_worldbit_particles(entries);
     enter_plain(entries);
     out << "Worldbit " << wb_version();
 #ifdef WB_BENCH_FLECS

@@ -112,12 +112,19 @@ Table apps() {
         {"app-travel", "memory left behind by 1,000 travels", "B", {0}, {at_most(0)}, 1},
     }};
 }
+
+Table particles() {
+    return {"Particles", {
+        {"particles", "gravity, friction and a simple colour", "ns per particle", SMALL, {plain(1.5)}, 3},
+        {"particles-graph", "with a 3-key colour graph, against that", "ns per particle", SMALL, {baseline(2)}, 3},
+    }};
+}
 // clang-format on
 
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps()};
+    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps(), particles()};
 }
 
 } // namespace bench

@@ -1,5 +1,6 @@
 """Worldbit: entity-component worlds that can be saved, rolled back and replicated exactly."""
 
+from . import particles
 from ._abi import VERSION
 from ._app import App, Context, Engine
 from ._app_base import Time
@@ -211,6 +212,7 @@ __all__ = [
     "kind",
     "list_component",
     "method",
+    "particles",
     "relation",
     "resource",
     "struct",

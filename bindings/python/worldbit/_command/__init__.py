@@ -8,15 +8,15 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import Error
-from . import diff, export, inspect, verify
+from . import bake, diff, export, inspect, preview, verify
 
-SUBCOMMANDS = (inspect, diff, verify, export)
+SUBCOMMANDS = (inspect, diff, verify, export, bake, preview)
 TROUBLE = 2
 """The exit status when a command could not do its job. 1 is an answer: the files differ, or one is damaged."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="worldbit", description="Works on the files that Worldbit saves.")
+    parser = argparse.ArgumentParser(prog="worldbit", description="Works on snapshots and particle effects.")
     parser.add_argument("--version", action="version", version=f"worldbit {__version__}")
     choices = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for module in SUBCOMMANDS:

@@ -1,0 +1,152 @@
+"""Baking sources into the files that are played."""
+
+import ctypes
+import enum
+import itertools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _native
+from .._abi import Struct, StructAt
+from .._errors import CallbackError, MissingFileError, PartialError
+from ._values import PathLike, absolute
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    source_extension: str
+    baked_extension: str
+
+
+def backends() -> tuple[Backend, ...]:
+    """The backends that the library was built with."""
+    addresses = itertools.takewhile(bool, map(_native.wb_particle_backend_at, itertools.count()))
+    found = (StructAt("wb_particle_backend", address) for address in addresses)
+    return tuple(Backend(each.name, each.source_extension, each.baked_extension) for each in found)
+
+
+class Outcome(enum.IntEnum):
+    BAKED = _native.WB_PARTICLE_BAKED
+    UNCHANGED = _native.WB_PARTICLE_UNCHANGED
+    FAILED = _native.WB_PARTICLE_FAILED
+    REMOVED = _native.WB_PARTICLE_REMOVED
+    """The source is gone, so its output was deleted."""
+
+
+@dataclass(frozen=True)
+class BakedFile:
+    """What became of one source."""
+
+    source: str
+    """From the source folder, with `/`."""
+    output: Path | None
+    """None if it failed."""
+    outcome: Outcome
+    error: str
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BakeReport:
+    files: tuple[BakedFile, ...]
+
+    def _sources(self, outcome: Outcome) -> list[str]:
+        return [file.source for file in self.files if file.outcome is outcome]
+
+    @property
+    def baked(self) -> list[str]:
+        return self._sources(Outcome.BAKED)
+
+    @property
+    def unchanged(self) -> list[str]:
+        return self._sources(Outcome.UNCHANGED)
+
+    @property
+    def removed(self) -> list[str]:
+        return self._sources(Outcome.REMOVED)
+
+    @property
+    def failed(self) -> dict[str, str]:
+        """Each failed source's error."""
+        return {file.source: file.error for file in self.files if file.outcome is Outcome.FAILED}
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for file in self.files for warning in file.warnings]
+
+
+class BakeError(PartialError, ValueError):
+    """Some sources were refused. The others were baked, as `report` tells."""
+
+    status = _native.WB_PARTIAL_FILES
+    report: BakeReport
+
+
+class _Listener:
+    """Collects the files of a bake, and keeps an exception for the caller."""
+
+    _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
+
+    def __init__(self, output: Path, progress: Callable[[BakedFile, int, int], object] | None) -> None:
+        self.files: list[BakedFile] = []
+        self.exception: BaseException | None = None
+        self._output, self._progress = output, progress
+        self._function = self._CALLBACK(self._hear)
+        self.address = ctypes.cast(self._function, ctypes.c_void_p).value
+
+    def _hear(self, _user: int | None, address: int) -> int:
+        try:
+            item = StructAt("wb_particle_bake_item", address)
+            outcome = Outcome(item.outcome)
+            output = None if outcome is Outcome.FAILED else self._output / item.output
+            warnings = tuple(item.warnings.split("\n")) if item.warnings else ()
+            self.files.append(BakedFile(item.source, output, outcome, item.error, warnings))
+            if self._progress is not None:
+                self._progress(self.files[-1], item.done, item.total)
+        except BaseException as exception:  # It is raised again once the library has returned
+            self.exception = exception
+            return CallbackError.status
+        return 0
+
+
+def bake(
+    source: PathLike,
+    output: PathLike,
+    *,
+    root: PathLike | None = None,
+    force: bool = False,
+    strict: bool = False,
+    check: bool = True,
+    progress: Callable[[BakedFile, int, int], object] | None = None,
+) -> BakeReport:
+    """Bakes what is new or changed under the folder `source`, or one file, into the folder `output`.
+
+    A bad file stops no other. Afterwards it raises `BakeError`, unless `check` is false. `force` bakes everything,
+    and `strict` fails an effect that has warnings. `root` is the folder that one file's paths must stay in.
+    `progress` is called with each file, how many are done, and how many there are.
+    """
+    if not os.path.exists(absolute(source)):
+        raise MissingFileError(f"there is no {source} to bake")
+    listener = _Listener(Path(absolute(output)), progress)
+    desc = Struct(
+        "wb_particle_bake_desc",
+        flags=(_native.WB_PARTICLE_BAKE_FORCE if force else 0) | (_native.WB_PARTICLE_BAKE_STRICT if strict else 0),
+        source=absolute(source),
+        output=absolute(output),
+        root=None if root is None else absolute(root),
+        progress=listener.address,
+    )
+    status = _native.wb_particle_bake(desc.memory, None)
+    if listener.exception is not None:
+        raise listener.exception
+    report = BakeReport(tuple(listener.files))
+    if status != BakeError.status:
+        _native.check(status)
+    elif check or not report.failed:
+        error = BakeError("\n".join(report.failed.values()) or _native.wb_last_error())
+        error.report = report
+        raise error
+    return report

@@ -18,6 +18,8 @@ namespace Worldbit
         PartialCommands = WB_PARTIAL_COMMANDS,
         /// <summary>A travel failed; the frame ran in the world that it began in.</summary>
         PartialTravel = WB_PARTIAL_TRAVEL,
+        /// <summary>Some files of a bake failed; the others were baked.</summary>
+        PartialFiles = WB_PARTIAL_FILES,
         /// <summary>A value that makes no sense.</summary>
         Argument = WB_ERROR_ARGUMENT,
         /// <summary>A null, stale or foreign handle or token, or one of another sort.</summary>

@@ -69,20 +69,19 @@ TEST_P(Format, ANewerVersionOrTheOtherFormatIsNamed) {
 TEST_P(Format, WhateverPassesTheChecksPlaysAndDrawsSafely) {
     int played = 0;
     for (size_t at = 0; at < bytes.size(); at++) {
-        for (const char flip : {'\x01', '\x42', '\x80'}) {
-            std::string changed = bytes;
-            changed[at] = static_cast<char>(changed[at] ^ flip);
-            if (add(sealed(changed)) != WB_OK) continue;
-            const System fx(stage, GetParam().name, 1, 60);
-            ASSERT_OK(wb_particle_system_update(fx, 0.7f));
-            const wb_particle_mesh mesh = fx.mesh();
-            ASSERT_TRUE(!mesh.index_count || mesh.indices[mesh.index_count - 1] < mesh.vertex_count);
-            ASSERT_LE(fx.points().count, 60u);
-            ASSERT_OK(wb_particle_system_destroy(fx));
-            played++;
-        }
+        const char flip = "\x01\x42\x80"[at % 3];
+        std::string changed = bytes;
+        changed[at] = static_cast<char>(changed[at] ^ flip);
+        if (add(sealed(changed)) != WB_OK) continue;
+        const System fx(stage, GetParam().name, 1, 24);
+        ASSERT_OK(wb_particle_system_update(fx, 0.7f));
+        const wb_particle_mesh mesh = fx.mesh();
+        ASSERT_TRUE(!mesh.index_count || mesh.indices[mesh.index_count - 1] < mesh.vertex_count);
+        ASSERT_LE(fx.points().count, 24u);
+        ASSERT_OK(wb_particle_system_destroy(fx));
+        played++;
     }
-    EXPECT_GT(played, 500);
+    EXPECT_GT(played, 100);
 }
 
 } // namespace

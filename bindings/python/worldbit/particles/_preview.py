@@ -58,12 +58,12 @@ def _texture(folders: list[Path], warnings: list[str], name: str) -> Floats:
 
 
 def _duration(system: System) -> float:
-    """Until the last particle shows, or a few seconds of an effect that goes on. It plays the system."""
+    """Until just before the last particle goes, or a few seconds of an effect that goes on. It plays the system."""
     last = 1
     for step in range(1, 601):
         system.update(_STEP)
         last = step if system.count else last
-    return min(last * _STEP, _ENDLESS_SECONDS) if system.playing else last * _STEP
+    return min(last * _STEP, _ENDLESS_SECONDS) if system.playing else 0.92 * last * _STEP
 
 
 def _sheet(pictures: list[Picture]) -> Picture:
@@ -123,11 +123,11 @@ def preview(
     animated = target.suffix.lower() == ".gif"
     frames = frames or (min(max(round(seconds * 25), 1), _MOST_FRAMES) if animated else 12)
     steps = [max(round(seconds * 60 * (index + 1) / frames), 1) for index in range(frames)]
-    advances = np.diff(steps, prepend=0)
+    advances: list[int] = np.diff(steps, prepend=0).tolist()
 
     axes = _axes(tilt, turn)
     camera = Camera(axes[2] * 1000, -axes[2], axes[1])
-    low, high = _view(play(), advances.tolist(), camera, axes)
+    low, high = _view(play(), advances, camera, axes)
     zoom = np.array([1, -1]) * 0.94 * size / max(float((high - low).max()), 1e-6)
     texture_of = functools.cache(functools.partial(_texture, folders, warnings))
     system, pictures, counts = play(scale=scale), [], []

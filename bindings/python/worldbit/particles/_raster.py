@@ -51,7 +51,8 @@ def _sample(texture: Floats, uv: Floats, wrap: Wrap) -> Floats:
         uv = 1 - np.abs(uv % 2 - 1)
     size = np.array(texture.shape[1::-1])
     texel = np.clip(uv * size, 0, size - 1).astype(np.intp)
-    return texture[texel[:, 1], texel[:, 0]]
+    colors: Floats = texture[texel[:, 1], texel[:, 0]]
+    return colors
 
 
 def _totals(pixel: Indices, amounts: Floats, pixels: int) -> Floats:

@@ -32,7 +32,8 @@ typedef struct graph {
 
 static uint64_t key_of(const graph *g, const char *name) {
     uint64_t key = wbi_text_hash(name);
-    for (const node *n; (n = wbi_map_get(&g->by_name, key)) && strcmp(n->name, name) != 0;) key++;
+    const node *taken = wbi_map_get(&g->by_name, key);
+    while (taken && strcmp(taken->name, name) != 0) taken = wbi_map_get(&g->by_name, ++key);
     return key;
 }
 

@@ -116,7 +116,8 @@ void wbi_schedule_run(wbi_app *app, wbi_schedule *schedule, uint32_t required, w
     schedule->running = true;
     if (schedule->part) schedule->part->running++;
     run_systems(app, schedule, required, failure);
-    for (wbi_part *part = NULL; schedule->has_followers && (part = wbi_part_next(app, &schedule_sort, part));) {
+    wbi_part *part = schedule->has_followers ? wbi_part_next(app, &schedule_sort, NULL) : NULL;
+    for (; part; part = wbi_part_next(app, &schedule_sort, part)) {
         if (strcmp(leader_of(part), schedule->name) == 0)
             wbi_schedule_run(app, &((own_schedule *)part)->schedule, required, failure);
     }

@@ -32,7 +32,7 @@ local scoring = {
 local app = wb.app()
 app:add_plugin(scoring)
 app:add_level("vault", function(world, url)
-    world:spawn_many(tonumber(url.options.coins), { Coin(10) })
+    world:spawn_many(tonumber(url.options.coins, 10), { Coin(10) })
 end)
 
 for _, url in ipairs { "vault?coins=3", "vault?coins=8" } do

@@ -23,7 +23,7 @@ for count, p, v in moving:batches() do
     end
 end
 
-local p = world:get(ball, Position)
+local p = assert(world:get(ball, Position))
 print(("%d of %d moved; the ball is at %.1f, %.1f"):format(moving:count(), world:count(), p.x, p.y))
 
 -- Output:

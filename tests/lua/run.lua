@@ -8,6 +8,8 @@ for _, argument in ipairs(arg) do
     if argument == "--stress" then
         collectgarbage("setpause", 1)
         collectgarbage("setstepmul", 1000)
+        -- With no pause at all, Lua 5.4 collects everything at each allocation.
+        if not jit then collectgarbage("incremental", 108, 1000) end
         suite.stressed = true
     elseif argument:find "%.lua$" then
         dofile(argument)

@@ -50,7 +50,7 @@ void wblua_check(lua_State *L, wblua_runtime *runtime, wb_status status) {
 
 int wblua_raise(lua_State *L, wblua_runtime *runtime) {
     wblua_push_failure(L, runtime, wb_last_status());
-    return lua_error(L);
+    for (;;) lua_error(L); // Its declaration does not say that it never returns.
 }
 
 // check(status)

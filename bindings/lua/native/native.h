@@ -106,7 +106,7 @@ void wblua_check(lua_State *L, wblua_runtime *runtime, wb_status status);
 // As wb_fail, with a format. Returns false.
 bool wblua_refuse(wb_status status, const char *format, ...);
 // Raises the failure that wblua_refuse or the library has just recorded.
-int wblua_raise(lua_State *L, wblua_runtime *runtime);
+_Noreturn int wblua_raise(lua_State *L, wblua_runtime *runtime);
 
 // Scalars and addresses.
 
@@ -150,7 +150,10 @@ typedef struct wblua_port {
 // The port that is argument 1, prepared for a call. Only the Lua half passes ports, so it is not checked.
 static inline const wblua_port *wblua_enter_port(lua_State *L) {
     const wblua_port *port = lua_touserdata(L, 1);
-    if (!port) luaL_error(L, "call this method with a colon, as in world:get(entity, Position)");
+    if (!port) {
+        wblua_refuse(WB_ERROR_ARGUMENT, "call this method with a colon, as in world:get(entity, Position)");
+        wblua_raise(L, wblua_runtime_of(L));
+    }
     wblua_prepare(L, port->runtime);
     return port;
 }

@@ -157,7 +157,7 @@ end
 
 ---Runs `body` and then `cleanup`, whatever happens.
 ---@generic T
----@param body fun(): T
+---@param body fun(): T?
 ---@param cleanup fun()
 ---@return T
 function abi.finally(body, cleanup)

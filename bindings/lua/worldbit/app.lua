@@ -268,6 +268,7 @@ local moment_of = options.words("a moment of an app", {
 
 ---A hook lives until it is closed or its app goes, whether or not this object is kept.
 ---@class worldbit.Hook
+---@field handle integer the wb_app_hook, for C
 local Hook = {}
 local hook_meta = class("Hook", Hook)
 

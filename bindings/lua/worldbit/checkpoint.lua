@@ -111,6 +111,7 @@ end
 
 ---A world's state in memory.
 ---@class worldbit.Checkpoint
+---@field handle integer the wb_checkpoint, for C
 local Checkpoint = {}
 local meta = class("Checkpoint", Checkpoint)
 

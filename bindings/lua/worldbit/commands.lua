@@ -12,6 +12,7 @@ local World = worlds.World
 
 ---Each method records the world's call of the same name.
 ---@class worldbit.Commands
+---@field handle integer the wb_commands, for C
 ---@field world worldbit.World
 local Commands = {}
 local meta = class("Commands", Commands)

@@ -8,6 +8,7 @@ local fail = require("worldbit.errors").fail
 local C, check = native.abi, native.check
 
 ---@class worldbit.Engine
+---@field handle integer the wb_engine, for C
 local Engine = {}
 local meta = class("Engine", Engine)
 

@@ -29,6 +29,7 @@ function World:send(event, ...)
 end
 
 ---@class worldbit.Reader
+---@field handle integer the wb_reader, for C
 local Reader = {}
 local reader_meta = class("Reader", Reader)
 

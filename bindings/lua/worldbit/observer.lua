@@ -100,6 +100,7 @@ end
 
 ---An observer lives until it is closed or its world goes, whether or not this object is kept.
 ---@class worldbit.Observer
+---@field handle integer the wb_observer, for C
 ---@field enabled boolean a disabled observer misses what happens meanwhile
 local Observer = {}
 local meta = class("Observer", Observer, {

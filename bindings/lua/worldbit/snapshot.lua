@@ -229,6 +229,7 @@ end
 
 ---A snapshot that was read and checked, ready to be loaded any number of times.
 ---@class worldbit.Snapshot
+---@field handle integer the wb_snapshot, for C
 local Snapshot = {}
 local snapshot_meta = class("Snapshot", Snapshot)
 

@@ -13,7 +13,6 @@ local C, check = native.abi, native.check
 ---@class worldbit.World
 ---@field handle integer the wb_world, for C
 ---@field app? worldbit.App the app that it belongs to
----@field package _catalog worldbit.Catalog
 local World = {}
 local meta = class("World", World)
 

@@ -14,6 +14,12 @@ target_include_directories(worldbit
 target_link_libraries(worldbit PRIVATE
     worldbit_deps::msgpack worldbit_deps::lz4 worldbit_deps::xxhash worldbit_deps::ffi Threads::Threads ${CMAKE_DL_LIBS})
 
+# The library calls into this file only on a processor that has AVX2.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+    set_source_files_properties("${PROJECT_SOURCE_DIR}/src/snapshot/checksum_avx2.c" PROPERTIES
+        COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>")
+endif()
+
 if(UNIX AND NOT APPLE)
     set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
     # A call from one public function to another, or into libc, goes straight there and not through a stub.

@@ -2,8 +2,7 @@
 #include "snapshot/frames.h"
 
 #include "base/file.h"
-
-#include <xxhash.h>
+#include "snapshot/checksum.h"
 
 enum { READ_STEP = 1 << 16, CHECKSUM_SIZE = 8 };
 
@@ -58,7 +57,7 @@ wb_status wbi_frames_check(const uint8_t *data, size_t size) {
         if (is_trailer(data + at)) break;
     }
     if (size - at != WBI_TRAILER_SIZE) return damaged("other bytes follow its end", at + WBI_TRAILER_SIZE);
-    if (XXH3_64bits(data, at) == wbi_load64(data + size - CHECKSUM_SIZE)) return WB_OK;
+    if (wbi_checksum(0, data, at) == wbi_load64(data + size - CHECKSUM_SIZE)) return WB_OK;
     return wbi_fail(WB_ERROR_CORRUPT, "the snapshot is damaged: its checksum is wrong; use another copy");
 }
 

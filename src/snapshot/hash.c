@@ -1,11 +1,10 @@
 // A world's hash: the sum of the hashes of its parts, so that the order of types plays no part.
 #include "snapshot/hash.h"
 
+#include "snapshot/checksum.h"
 #include "snapshot/packing.h"
 #include "snapshot/rows.h"
 #include "storage/chunk.h"
-
-#include <xxhash.h>
 
 // What a part is. The numbers are part of the hash.
 enum { CLUSTER = 1, CHUNK = 2, COLUMN = 3, RESOURCE = 4, RANDOM = 5 };
@@ -19,7 +18,7 @@ typedef struct hasher {
 } hasher;
 
 static uint64_t fold(uint64_t hash, const void *bytes, size_t size) {
-    return XXH3_64bits_withSeed(bytes, size, hash);
+    return wbi_checksum(hash, bytes, size);
 }
 
 static uint64_t begin(uint64_t part, uint64_t first, uint64_t second) {

@@ -1,17 +1,16 @@
 // Writing records: their frames, compression and checksum.
 #include "snapshot/writer.h"
 
-#define XXH_STATIC_LINKING_ONLY
+#include "snapshot/checksum.h"
+
 #include <lz4.h>
-#include <xxhash.h>
 
 // Before a record's data stand its size and the head of a bin 32. Both have a fixed width, and are filled in last.
-enum { DATA_HEAD_SIZE = 10, FLUSH_SIZE = 1 << 18, CHECKSUM_ALIGNMENT = 64 };
+enum { DATA_HEAD_SIZE = 10, FLUSH_SIZE = 1 << 18 };
 
 struct wbi_writer_state {
-    XXH3_state_t *checksum; // Into `room`.
+    wbi_running_checksum checksum;
     wbi_bytes packed;
-    uint8_t room[sizeof(XXH3_state_t) + CHECKSUM_ALIGNMENT];
 };
 
 static uint8_t *extend(wbi_writer *writer, size_t size) {
@@ -47,9 +46,8 @@ void wbi_writer_start(wbi_writer *writer, bool compress, wb_write_fn write, void
     msgpack_pack_uint32(&writer->packer, WB_SNAPSHOT_FORMAT);
     if (!state || writer->status != WB_OK) return;
     state->packed.allocator = writer->out.allocator;
-    state->checksum = (void *)(state->room + (0 - (uintptr_t)state->room) % CHECKSUM_ALIGNMENT);
-    XXH3_64bits_reset(state->checksum);
-    XXH3_64bits_update(state->checksum, writer->out.data, writer->out.size);
+    wbi_checksum_begin(&state->checksum);
+    wbi_checksum_add(&state->checksum, writer->out.data, writer->out.size);
 }
 
 static void flush(wbi_writer *writer) {
@@ -60,7 +58,7 @@ static void flush(wbi_writer *writer) {
 
 wb_status wbi_writer_finish(wbi_writer *writer) {
     WBI_TRY(writer->status);
-    uint64_t checksum = XXH3_64bits_digest(writer->state->checksum);
+    uint64_t checksum = wbi_checksum_end(&writer->state->checksum);
     put(writer, WBI_TRAILER, WBI_TRAILER_SIZE - sizeof checksum);
     put(writer, (const char *)&checksum, sizeof checksum);
     flush(writer);
@@ -68,7 +66,7 @@ wb_status wbi_writer_finish(wbi_writer *writer) {
 }
 
 void wbi_writer_free(wbi_writer *writer) {
-    if (writer->state && writer->state->checksum) wbi_bytes_free(&writer->state->packed);
+    if (writer->state) wbi_bytes_free(&writer->state->packed);
     wbi_free(&writer->out.allocator, writer->state);
     wbi_bytes_free(&writer->out);
 }
@@ -148,7 +146,7 @@ void wbi_writer_end(wbi_writer *writer) {
     store_big_endian(out + writer->record + 2, record_size - WBI_FRAME_SIZE);
     store_big_endian(out + writer->data - 9, size);
     store_big_endian(out + writer->data - 4, writer->out.size - writer->data);
-    XXH3_64bits_update(writer->state->checksum, out + writer->record, record_size);
+    wbi_checksum_add(&writer->state->checksum, out + writer->record, record_size);
     if (writer->out.size >= FLUSH_SIZE) flush(writer);
 }
 

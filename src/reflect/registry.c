@@ -14,7 +14,11 @@ wb_status wbi_registry_init(wbi_registry *registry, wbi_heap *heap, uint32_t cap
 
 void wbi_registry_free(wbi_registry *registry) {
     const wb_allocator *allocator = registry->heap->allocator;
-    wbi_registry_truncate(registry, WB_FIRST_USER_TYPE);
+    wbi_registry_truncate(registry, WB_FIRST_USER_TYPE, false);
+    for (const wbi_type *type = registry->withdrawn, *next; type; type = next) {
+        next = type->next_withdrawn;
+        wbi_type_destroy(registry->heap, type);
+    }
     for (uint32_t i = 0; i < registry->replaced.count; i++)
         wbi_type_destroy(registry->heap, registry->replaced.items[i]);
     wbi_array_free(allocator, &registry->replaced);
@@ -53,12 +57,17 @@ void wbi_registry_explain(const wbi_registry *registry, wb_type id, uint32_t cat
                      link_as_value ? ": links are made with wb_link and read with wb_target" : "");
 }
 
-void wbi_registry_truncate(wbi_registry *registry, uint32_t limit) {
+void wbi_registry_truncate(wbi_registry *registry, uint32_t limit, bool seen) {
     while (registry->types.count > limit) {
         const wbi_type *type = registry->types.items[--registry->types.count];
         if (!type) continue;
         wbi_map_take(&registry->names, key_of(&registry->names, type->desc.name));
-        wbi_type_destroy(registry->heap, type);
+        if (seen) {
+            ((wbi_type *)type)->next_withdrawn = registry->withdrawn;
+            registry->withdrawn = type;
+        } else {
+            wbi_type_destroy(registry->heap, type);
+        }
     }
 }
 
@@ -160,7 +169,7 @@ wb_status wbi_registry_add(wbi_registry *registry, const wb_type_desc *descs, ui
     uint32_t limit = registry->types.count;
     table t = {registry, wbi_alloc_zero(allocator, (uint64_t)count * sizeof(candidate)), {0}};
     wb_status status = t.candidates ? add_table(&t, descs, count) : WB_ERROR_MEMORY;
-    if (status != WB_OK) wbi_registry_truncate(registry, limit);
+    if (status != WB_OK) wbi_registry_truncate(registry, limit, false);
     for (uint32_t i = 0; status == WB_OK && i < count; i++) ids[i] = t.candidates[i].id;
     wbi_map_free(&t.fresh, allocator);
     wbi_free(allocator, t.candidates);

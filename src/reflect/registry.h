@@ -10,6 +10,7 @@ typedef struct wbi_registry {
     WBI_ARRAY(const wbi_type *) types;    // By id. NULL at 0 and at the ids kept for future built-in types.
     wbi_map names;                        // From a name's hash, plus one for each collision, to the type.
     WBI_ARRAY(const wbi_type *) replaced; // Old values may still point at them.
+    const wbi_type *withdrawn; // Likewise: a chain of those that were unregistered after user code had seen them.
 } wbi_registry;
 
 wb_status wbi_registry_init(wbi_registry *registry, wbi_heap *heap, uint32_t capacity);
@@ -34,8 +35,8 @@ WBI_INLINE const wbi_type *wbi_registry_get(const wbi_registry *registry, wb_typ
 // Registers a caller's table, all or none, and fills `ids`. New types get consecutive ids in the table's order.
 wb_status wbi_registry_add(wbi_registry *registry, const wb_type_desc *descs, uint32_t count, wb_type *ids);
 
-// Unregisters the types with ids from `limit` up. Nothing may refer to them.
-void wbi_registry_truncate(wbi_registry *registry, uint32_t limit);
+// Unregisters the types with ids from `limit` up. Nothing may refer to them, unless they were `seen` by user code.
+void wbi_registry_truncate(wbi_registry *registry, uint32_t limit, bool seen);
 
 // Puts `type` in the place of the one with its id, and returns that one. The caller then owns it: it can swap it
 // back, or push it on `replaced`.

@@ -37,6 +37,7 @@ struct wbi_type {
     uint32_t token_count;
     const void *initial; // The default value, with its strings. Never NULL.
     wbi_arena memory;
+    const wbi_type *next_withdrawn; // See wbi_registry.
 };
 
 // WB_BOOL to WB_CHILD_OF, shared by all worlds; NULL for any other id.

@@ -122,7 +122,7 @@ wb_status wbi_load_snapshot(wbi_world *world, const wbi_snapshot *snapshot, cons
     wbi_load_unstage(&load);
     wbi_migrator_free(&load.migrator);
     wbi_arena_free(&load.memory, &world->allocator);
-    if (status < WB_OK) wbi_world_unregister(world, known_types);
+    if (status < WB_OK) wbi_world_unregister(world, known_types, load.desc.migration_count > 0);
     wbi_report_finish(load.report, status, report);
     return status;
 }

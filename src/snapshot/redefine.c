@@ -140,7 +140,7 @@ static wb_status build_all(redefinition *r, const wb_type_desc *types, uint32_t 
 // Whichever types lose are kept, since a caller's values and a hook's may still point at them.
 static void conclude(redefinition *r, bool succeeded) {
     wbi_registry *registry = &r->world->registry;
-    if (!succeeded) wbi_world_unregister(r->world, r->known);
+    if (!succeeded) wbi_world_unregister(r->world, r->known, true);
     for (wb_type id = 0; r->former && id < r->known; id++) {
         if (!r->former[id]) continue;
         wbi_array_push(&registry->replaced, succeeded ? r->former[id] : wbi_registry_swap(registry, r->former[id]));

@@ -26,7 +26,8 @@ static wb_entity resolve(void *user, wb_entity entity) {
 // Replaces provisional ids in the command, and checks that its types are still the registered ones.
 static wb_status prepare(wbi_world *world, wbi_command *command, const wbi_entities *spawned) {
     if (command->type && wbi_registry_peek(&world->registry, command->type->id) != command->type) {
-        return wbi_fail(WB_ERROR_MISMATCH, "%s was redefined after the command was recorded", command->type->desc.name);
+        return wbi_fail(WB_ERROR_MISMATCH, "%s was redefined or withdrawn after the command was recorded",
+                        command->type->desc.name);
     }
     resolver ids = {spawned, command->base, 0};
     command->entity = resolve(&ids, command->entity);

@@ -36,17 +36,17 @@ wb_status wbi_world_register(wbi_world *world, const wb_type_desc *descs, uint32
     uint32_t limit = world->registry.types.count;
     wb_type *found = wbi_alloc(&world->allocator, (uint64_t)count * sizeof *found);
     wb_status status = found ? register_table(world, descs, count, found, anytime) : WB_ERROR_MEMORY;
-    if (status != WB_OK) wbi_world_unregister(world, limit);
+    if (status != WB_OK) wbi_world_unregister(world, limit, false);
     if (status == WB_OK && ids) memcpy(ids, found, count * sizeof *found);
     wbi_free(&world->allocator, found);
     return status;
 }
 
-void wbi_world_unregister(wbi_world *world, uint32_t limit) {
+void wbi_world_unregister(wbi_world *world, uint32_t limit, bool seen) {
     for (wb_type id = limit; id < world->registry.types.count; id++) {
         wbi_hooks_abandon(world, id);
         wbi_resource_destroy(world, id);
     }
     wbi_stores_truncate(&world->storage, limit);
-    wbi_registry_truncate(&world->registry, limit);
+    wbi_registry_truncate(&world->registry, limit, seen);
 }

@@ -69,8 +69,9 @@ wb_status wbi_world_thaw(wbi_world *world);
 // state allows new types is checked unless `anytime` is set.
 wb_status wbi_world_register(wbi_world *world, const wb_type_desc *descs, uint32_t count, wb_type *ids, bool anytime);
 
-// Undoes registrations: removes the types with ids from `limit` up. Nothing may be using them.
-void wbi_world_unregister(wbi_world *world, uint32_t limit);
+// Undoes registrations: removes the types with ids from `limit` up. No entity may have them. If they were `seen` by a
+// callback, which may have recorded a command or made a list of one, their memory stays.
+void wbi_world_unregister(wbi_world *world, uint32_t limit, bool seen);
 
 WBI_COLD wb_status wbi_world_refuse(uint32_t gate, const char *action);
 

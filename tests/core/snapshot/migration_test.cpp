@@ -224,6 +224,23 @@ TEST(MigrationHook, RunsForANewVersionOfAComponentOrResourceAndNotOtherwise) {
     }
 }
 
+TEST(MigrationHook, MayRecordACommandForATypeThatAFailedLoadWithdraws) {
+    const Bare source({Shape("Health", 4, {field("hp", 0, WB_I32)}), named_type("Extra", WB_CATEGORY_TAG)});
+    source.spawn({FIRST, FIRST + 1});
+    const Bare world({Shape("Health", 8, {field("hp", 0, WB_I64)})});
+    const wb_entity resident = world.spawn();
+    wb_commands commands = 0;
+    ASSERT_OK(wb_commands_create(world, &commands));
+    const Hook hook(FIRST, [&](const wb_migration &) {
+        EXPECT_OK(wb_commands_add(commands, resident, wb_type_find(world, "Extra"), nullptr));
+        return wb_fail(WB_ERROR_CALLBACK, "no");
+    });
+    wb_load_desc desc = hook.loading();
+    desc.flags = WB_LOAD_ADOPT_UNKNOWN;
+    EXPECT_LT(try_load(world, save(source), desc), WB_OK);
+    EXPECT_FAILS(wb_commands_apply(commands), WB_PARTIAL_COMMANDS, "Extra was redefined or withdrawn");
+}
+
 TEST(MigrationHook, CannotChangeTheWorldAndItsFailureFailsTheLoad) {
     const Bytes bytes = saved_as({Shape("Health", 4, {field("hp", 0, WB_I32)})}, 1);
     const Bare world({Shape("Health", 8, {field("hp", 0, WB_I64)}), named_type("Tag", WB_CATEGORY_TAG)});

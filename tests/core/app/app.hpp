@@ -96,7 +96,7 @@ template <class... Arguments> struct Callback : std::function<wb_status(Argument
     Callback() = default;
     template <class F, class Result = std::invoke_result_t<F, Arguments...>>
     Callback(F body)
-        : std::function<wb_status(Arguments...)>([body](Arguments... arguments) -> wb_status {
+        : std::function<wb_status(Arguments...)>([body = std::move(body)](Arguments... arguments) -> wb_status {
               if constexpr (std::is_void_v<Result>) {
                   body(arguments...);
                   return WB_OK;

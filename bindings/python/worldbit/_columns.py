@@ -135,6 +135,25 @@ def flatten(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
             yield from flatten(f"{name}[{index}]", value[:, index])
 
 
+def unflatten(name: str, flat: dict[str, Any]) -> Any:
+    """Undoes `flatten`: nested dicts of fields, with the items of fixed arrays side by side again."""
+    if name in flat:
+        return flat[name]
+    inner = [key.removeprefix(name) for key in flat if key.startswith((f"{name}.", f"{name}["))]
+    if attributes := dict.fromkeys(rest[1:].split(".")[0].split("[")[0] for rest in inner if rest[0] == "."):
+        return {attribute: unflatten(f"{name}.{attribute}", flat) for attribute in attributes}
+    if not inner:
+        raise ArgumentError(f"the table has no column {name}")
+    count = len({rest.split("]")[0] for rest in inner})
+    return _side_by_side([unflatten(f"{name}[{index}]", flat) for index in range(count)])
+
+
+def _side_by_side(items: list[Any]) -> Any:
+    if isinstance(items[0], dict):
+        return {key: _side_by_side([item[key] for item in items]) for key in items[0]}
+    return np.stack(items, axis=1)
+
+
 def _field_of(part: _Part, attribute: str) -> _Part:
     layout, offset = part.layout.fields[attribute]
     return _Part(part.rows, layout, part.offset + offset, (*part.path, attribute), part.shape, part.strides)

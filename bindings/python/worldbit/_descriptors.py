@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _native
 from ._abi import Struct, pointer_table, struct_table
-from ._errors import DefinitionError
+from ._errors import ArgumentTypeError, DefinitionError
 from ._fields import SCALAR_BY_ID, SCALARS, STRING, FieldType, Repeat, Scalar
 from ._reflection import FieldInfo, TypeInfo
 from ._schema import Category, Field, Schema, schema_of, type_name, zero
@@ -53,6 +53,10 @@ def _classes_in(sources: Iterable[object]) -> Iterator[object]:
             yield from (cls for cls in list(source.values()) if isinstance(cls, type) and "_wb_schema" in vars(cls))
         elif isinstance(source, Iterable) and not isinstance(source, type | str | bytes):
             yield from _classes_in(source)
+        elif not isinstance(source, type) and hasattr(source, "_wb_schema"):
+            raise ArgumentTypeError(
+                f"give the class {type(source).__name__} here, and set the value {source!r:.80} later"
+            )
         else:
             yield source
 

@@ -29,8 +29,10 @@ class Packed:
         self.stride = 0
         if values is None or values is layout.cls:
             values = layout.cls() if layout.holds_token and layout.form == STRUCT else None
-        if values is None or (not layout.size and (count is not None or isinstance(values, layout.cls))):
+        if values is None or (not layout.size and _is_presence(layout, values)):
             return
+        if not layout.size and count is not None:
+            raise ArgumentTypeError(f"{layout.name} has no value to give: pass the class, for the entities that get it")
         if count is None or hasattr(values, "_wb_schema") or _is_one_value(layout, values):
             self.memory = self._encoded = layout.encode(world, (values,))
         else:
@@ -39,6 +41,7 @@ class Packed:
     def _pack_many(self, values: Any, count: int) -> None:
         layout = self.layout
         self.stride = layout.size
+        values = _from_table(layout, values)
         if _is_packed(layout, values, count):
             self.memory = values
             return
@@ -72,6 +75,26 @@ class Packed:
     def __exit__(self, *exception: object) -> None:
         if self._encoded is not None:
             self.layout.release(self._world, self._encoded)
+
+
+def _is_presence(layout: Layout, values: Any) -> bool:
+    """Whether it says no more than that a type without data is there. A mask says more, and must not be ignored."""
+    if isinstance(values, list | tuple):
+        return all(_is_presence(layout, value) for value in values)
+    if isinstance(values, Mapping):
+        return not values
+    return values is True or values is layout.cls or isinstance(values, (layout.cls, _columns.Column))
+
+
+def _from_table(layout: Layout, values: Any) -> Any:
+    """Unwraps a Series and a DataFrame without column names, and picks a type's fields out of `Query.columns`."""
+    if not hasattr(values, "keys"):
+        return values
+    keys = list(values.keys())
+    if hasattr(values, "__array__") and not any(isinstance(key, str) for key in keys):
+        return np.asarray(values)
+    fields = {key: values[key] for key in keys if isinstance(key, str) and key.startswith(f"{layout.name}.")}
+    return _columns.unflatten(layout.name, fields) if fields else values
 
 
 def _is_one_value(layout: Layout, values: Any) -> bool:

@@ -167,7 +167,19 @@ def declare(cls: Any, schema: Schema) -> Any:
     return cls
 
 
+def _check_annotated(cls: type, schema: Schema) -> None:
+    """`x = 0` declares no field, so a class with nothing else would hold no data. A name in capitals is a constant."""
+    holds_data = schema.category not in (Category.TAG, Category.RELATION, Category.KIND)
+    if not holds_data or inspect.get_annotations(cls) or dataclasses.is_dataclass(cls):
+        return
+    for attribute, value in vars(cls).items():
+        if attribute[0].islower() and isinstance(value, int | float | str):
+            example = f"{attribute}: {type(value).__name__} = {value!r}"
+            raise DefinitionError(f"{schema.name}.{attribute} needs an annotation to be a field, as in `{example}`")
+
+
 def _make_dataclass(cls: type, schema: Schema) -> type:
+    _check_annotated(cls, schema)
     for attribute, annotation in inspect.get_annotations(cls).items():
         if not any(word in str(annotation) for word in ("ClassVar", "KW_ONLY", "InitVar")):
             setattr(cls, attribute, _with_default(vars(cls).get(attribute, MISSING), attribute, schema))

@@ -11,6 +11,7 @@ import numpy as np
 from . import _abi, _native
 from ._abi import Struct
 from ._app_base import Keeper
+from ._bulk import check_count
 from ._descriptors import collect
 from ._errors import ArgumentError, ArgumentTypeError, Error, MissingError
 from ._guest import Guest
@@ -24,6 +25,8 @@ from ._systems import Systems
 from ._terms import Filters
 from ._travel import Levels
 from ._world import Config, World, is_function, world_config
+
+_STEPS_PER_CALL = 64
 
 
 class Context(enum.IntEnum):
@@ -40,7 +43,7 @@ class Context(enum.IntEnum):
 
 
 def _seconds(given: object, what: str) -> float:
-    if not isinstance(given, SupportsFloat):
+    if not isinstance(given, SupportsFloat) or getattr(given, "ndim", 0):
         raise ArgumentTypeError(f"{what} must be a number of seconds, not {given!r:.80}")
     return float(given)
 
@@ -103,7 +106,12 @@ class App(Systems, Resources, Plugins, Levels):
 
     def step(self, count: SupportsIndex = 1) -> None:
         """Runs `count` frames of exactly one fixed step each, paused or not."""
-        self._call(_native.wb_app_step, count)
+        # Native systems never look for Ctrl-C, so the interpreter gets a turn between short runs.
+        left = check_count(count, "steps")
+        while left > _STEPS_PER_CALL:
+            self._call(_native.wb_app_step, _STEPS_PER_CALL)
+            left -= _STEPS_PER_CALL
+        self._call(_native.wb_app_step, left)
 
     def _describe(self) -> Struct:
         info = Struct("wb_app_info")

@@ -195,6 +195,13 @@ _IN_PYTHON = {
     "WB_OWNER_": "wb.Owner.",
     "wb_link": "link()",
     "wb_target": "target()",
+    "choose to skip or adopt unknown types": "load with unknown='skip' or unknown='adopt'",
+    "give it another name, or redefine it": "declare it with another name=, or redefine() it if both are yours",
+    "the world handle is stale: it, or what owned it, was destroyed": (
+        "the world is closed; if it was an app's, a travel may have replaced it: ask app.world again"
+    ),
+    "the app handle is stale: it, or what owned it, was destroyed": "the app is closed",
+    "handle is stale: it, or what owned it, was destroyed": "is closed, or its world was closed or left by a travel",
 }
 
 

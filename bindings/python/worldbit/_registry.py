@@ -114,9 +114,11 @@ class Registry(_native.WorldHandle):
         try:
             return self._ask(_native.wb_type_find, self._handle, name)
         except UnknownTypeError:
-            raise UnknownTypeError(
-                f"{name} is not registered in this world: give it to wb.World(...), or to register_all()"
-            ) from None
+            if self._keeper is None:
+                problem = "in this world: give it to wb.World(...), or to register_all()"
+            else:
+                problem = "in this app: give it to wb.App(...) or app.register_all(), or add the plugin that has it"
+            raise UnknownTypeError(f"{name} is not registered {problem}") from None
 
     def _read_type(self, type_id: int) -> tuple[TypeInfo, int]:
         def describe(each: int) -> StructAt:
@@ -127,6 +129,8 @@ class Registry(_native.WorldHandle):
 
     def _layout(self, given: object) -> Layout:
         """The layout for a class, a name or a value."""
+        if isinstance(given, int | np.integer) and not hasattr(given, "_wb_schema"):
+            raise UnknownTypeError(f"expected a type, not the number {given}: check the order of the arguments")
         return self._codec(given if isinstance(given, type | str) else type(given))
 
     def _id(self, given: object) -> int:

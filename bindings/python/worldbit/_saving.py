@@ -12,7 +12,18 @@ from ._errors import ArgumentError, ArgumentTypeError, BusyError
 from ._migration import Migrations, Report, hook_table, load_hooks, reported
 from ._redefining import redefine
 from ._registry import Registry, locked
-from ._snapshot import Path, Snapshot, SnapshotScope, Source, Writable, file_path, reading, take_bytes, write_piece
+from ._snapshot import (
+    Path,
+    Snapshot,
+    SnapshotScope,
+    Source,
+    Writable,
+    check_binary,
+    file_path,
+    reading,
+    take_bytes,
+    write_piece,
+)
 
 Unknown: TypeAlias = Literal["error", "skip", "adopt"]
 
@@ -77,6 +88,7 @@ class Saving(Registry):
             with file_path(target, must_exist=False) as path:
                 self._call(_native.wb_save_file, self._handle, desc.memory, path)
         elif hasattr(target, "write"):
+            check_binary(target)
             with self._lending(functools.partial(write_piece, target)) as cell:
                 self._call(_native.wb_save_stream, self._handle, desc.memory, _native.ON_WRITE, cell)
         else:

@@ -3,6 +3,7 @@
 import contextlib
 import enum
 import functools
+import io
 import os
 from array import array
 from collections.abc import Callable, Iterator
@@ -141,11 +142,17 @@ def reading(
         with file_path(source, must_exist=True) as path:
             yield from_file, path
     elif hasattr(source, "read"):
+        check_binary(source)
         with holder._lending(functools.partial(_read_piece, source)) as cell:
             yield from_stream, _native.ON_READ, cell
     else:
         with byte_view(source, "a snapshot's bytes, its path or a binary stream") as data:
             yield from_memory, data, data.nbytes
+
+
+def check_binary(stream: object) -> None:
+    if isinstance(stream, io.TextIOBase):
+        raise ArgumentTypeError("a snapshot is binary, and this stream is for text: open the file with 'rb' or 'wb'")
 
 
 def _read_piece(stream: Readable, size: int) -> object:

@@ -12,7 +12,7 @@ from ._abi import Struct, StructAt
 from ._app_base import AppBase
 from ._bulk import Many
 from ._columns import as_ids
-from ._errors import ArgumentTypeError
+from ._errors import ArgumentTypeError, MissingError
 from ._guest import Guest
 from ._world import World
 
@@ -39,7 +39,7 @@ class Options(Mapping[str, str]):
 
     def __getitem__(self, key: str) -> str:
         if not isinstance(key, str) or key.encode().lower() not in self._by_folded_key:
-            raise KeyError(key)
+            raise MissingError(f"the URL has no option {key!r}; it has {', '.join(self._options) or 'none'}")
         return self._by_folded_key[key.encode().lower()]
 
     def __iter__(self) -> Iterator[str]:
@@ -110,6 +110,8 @@ class Levels(AppBase):
 
         The function gets the new world, which is not current yet, and the URL if it takes a second parameter.
         """
+        if not isinstance(name, str):
+            raise ArgumentTypeError(f"add_level takes the level's name first, not {name!r:.80}")
         if callable(source) and build is None:
             source, build = None, source
         if build is not None and not callable(build):

@@ -110,3 +110,15 @@ def test_ctrl_c_ends_a_long_run_of_native_systems(app):
     finally:
         signal.signal(signal.SIGVTALRM, before)
     assert app.resource(wb.Time).step < 50_000_000
+
+
+def test_a_component_may_be_called_transform():
+    @wb.component
+    class Transform:
+        x: wb.f32 = 0
+
+    with wb.App(Transform) as app:
+        entity = app.world.spawn(Transform(1), "LocalTransform")
+        app.step()
+        assert app.world.get(entity, Transform).x == 1
+        assert app.resource("Transforms").position(entity) == (0, 0, 0)

@@ -49,7 +49,7 @@ static wb_status register_types(wb_world world, wb_type *ids) {
                    WB_COUNT(local_fields), WB_TYPE_TRACKED, .default_value = &unmoved},
         [GLOBAL] = {WB_NAMED(WorldTransform, WB_CATEGORY_COMPONENT), sizeof identity, global_fields,
                     WB_COUNT(global_fields), WB_TYPE_TRACKED, .default_value = &identity},
-        [RESOURCE] = {WB_NAMED(Transform, WB_CATEGORY_RESOURCE)},
+        [RESOURCE] = {WB_NAMED(Transforms, WB_CATEGORY_RESOURCE)},
     };
     return wb_register_all(world, types, TYPE_COUNT, ids);
 }

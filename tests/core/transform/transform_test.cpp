@@ -40,7 +40,7 @@ class Transforms : public testing::Test {
     wb_status ask(wb_entity entity, Point &point) const {
         wb_argument args[] = {WB_ARGUMENT(WB_ENTITY, &entity), WB_ARGUMENT(WB_F32, point.data()),
                               WB_ARGUMENT(WB_F32, &point[1]), WB_ARGUMENT(WB_F32, &point[2])};
-        return wb_method_call(app, wb_type_find(world(), "Transform"), "position", args, 4);
+        return wb_method_call(app, wb_type_find(world(), "Transforms"), "position", args, 4);
     }
 
     // After one more frame.
@@ -120,7 +120,7 @@ TEST_F(Transforms, UpdateCanBeCalledBetweenFramesAndPositionNamesWhatIsMissing) 
     const wb_entity entity = spawn(3);
     Point point{};
     EXPECT_FAILS(ask(entity, point), WB_ERROR_MISSING, "WorldTransform");
-    ASSERT_OK(wb_method_call(app, wb_type_find(world(), "Transform"), "update", nullptr, 0));
+    ASSERT_OK(wb_method_call(app, wb_type_find(world(), "Transforms"), "update", nullptr, 0));
     ASSERT_OK(ask(entity, point));
     EXPECT_EQ(point[0], 3);
     ASSERT_OK(wb_destroy(world(), entity));

@@ -42,9 +42,14 @@
     $1 = number;
 }
 
-%typemap(in) SWIGTYPE *, SWIGTYPE *const, void *, char *, const char *, float[ANY], SWIGTYPE ((*)(ANY)) {
+%typemap(in) SWIGTYPE *, SWIGTYPE *const, void *, float[ANY], SWIGTYPE ((*)(ANY)) {
     void *address;
     if (wbpy_to_address($input, &address) < 0) SWIG_fail;
+    $1 = ($1_ltype)address;
+}
+%typemap(in) char *, const char * {
+    void *address;
+    if (wbpy_to_text($input, &address) < 0) SWIG_fail;
     $1 = ($1_ltype)address;
 }
 %typemap(freearg) SWIGTYPE *, void *, char *, const char * "";

@@ -122,3 +122,17 @@ def test_a_component_may_be_called_transform():
         app.step()
         assert app.world.get(entity, Transform).x == 1
         assert app.resource("Transforms").position(entity) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("name", [5, True, 1.5, b"arena", Path("arena")])
+def test_a_name_that_is_no_str(app, name):
+    app.add_level("arena")
+    calls = (app.remove_level, app.add_schedule, app.run_schedule, app.add_set, app.systems)
+    for call in (
+        *calls,
+        lambda given: app.add_system(wb.Update, lambda: None, name=given),
+        lambda given: app.travel("arena", transition=given),
+        lambda given: wb.App(default_level=given),
+    ):
+        with pytest.raises(wb.ArgumentTypeError, match="expected a str"):
+            call(name)

@@ -82,6 +82,14 @@ int wbpy_to_address(PyObject *object, void **address) {
     return 0;
 }
 
+int wbpy_to_text(PyObject *object, void **address) {
+    Py_ssize_t size = PyBytes_Check(object) ? PyBytes_Size(object) : 0;
+    int is_terminated = size && !PyBytes_AsString(object)[size - 1];
+    if (object == Py_None || PyUnicode_Check(object) || is_terminated) return wbpy_to_address(object, address);
+    wbpy_raise(WBPY_WRONG_TYPE, "expected a str, not %.80R", object);
+    return -1;
+}
+
 static PyObject *address_of(PyObject *module, PyObject *object) {
     (void)module;
     void *address = NULL;

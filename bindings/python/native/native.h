@@ -30,6 +30,8 @@ void wbpy_free_object(void *object);
 int wbpy_to_unsigned(PyObject *object, uint64_t max, uint64_t *number);
 int wbpy_to_signed(PyObject *object, int64_t max, int64_t *number);
 int wbpy_to_address(PyObject *object, void **address);
+/// A C string from None, a str, or bytes that end in a zero. Names come from users, so a number is no address here.
+int wbpy_to_text(PyObject *object, void **address);
 
 // error.c
 

@@ -61,7 +61,8 @@ WB_API wb_status wb_loop_close(wb_loop loop);
 /// advances or closes.
 WB_API wb_status wb_loop_collect(wb_loop loop, const wb_batch *const **batches, uint32_t *count);
 
-/// 1 if the entity is one that the loop set out to visit and, change terms apart, still matches; else 0.
+/// 1 if an entity of the batches that are out still matches, change terms apart; else 0. The loop may have forgotten
+/// the entities of its earlier batches, and gives 0 for those that it has.
 WB_API uint32_t wb_loop_matches(wb_loop loop, wb_entity entity);
 
 /// Keeps the memory behind one column of a valid batch allocated until wb_pin_release, whatever happens to the

@@ -2,8 +2,8 @@
 ///
 /// A type's hook runs first, then its observers in the order of their creation. A callback may read the world and write
 /// its writable terms in place. Its other changes are queued (see entity.h). Loading, restoring, saving, registering
-/// and destroying the world are refused there. A failing callback does not undo the change or stop other callbacks; the
-/// outer call returns WB_PARTIAL_CALLBACK.
+/// types, setting hooks and destroying the world are refused there. A failing callback does not undo the change or stop
+/// other callbacks; the outer call returns WB_PARTIAL_CALLBACK.
 #ifndef WORLDBIT_OBSERVER_H
 #define WORLDBIT_OBSERVER_H
 
@@ -98,7 +98,7 @@ typedef struct wb_hooks_desc {
     wb_guest guest;
 } wb_hooks_desc;
 
-/// Replaces a type's hooks. NULL removes them.
+/// Replaces a type's hooks. NULL removes them. Refused inside observers and hooks, and while the world is frozen.
 WB_API wb_status wb_type_set_hooks(wb_world world, wb_type type, const wb_hooks_desc *hooks);
 
 WB_END_DECLS

@@ -20,12 +20,6 @@ static wb_status read_scope(wbi_scope *scope, const wbi_world *world, const wbi_
     return WB_OK;
 }
 
-// The image's chunk for an id, if the delta decides what becomes of it.
-static const wbi_saved_chunk *home_of(const wbi_image *image, wb_entity entity) {
-    const wbi_saved_chunk *chunk = wbi_saved_chunk_at(image, wbi_chunk_index_of(entity));
-    return chunk && (chunk->registered || !image->scope->some_clusters) ? chunk : NULL;
-}
-
 static wb_status check_links(const wbi_image *image, const wbi_saved_column *column) {
     WBI_EACH_ROW(row, &column->present) {
         const uint8_t *value = wbi_saved_value(column, row);
@@ -34,28 +28,13 @@ static wb_status check_links(const wbi_image *image, const wbi_saved_column *col
             value = wbi_list_items(&image->world->heap, wbi_load64(value), wbi_builtin_type(WB_ENTITY), &count);
         for (size_t i = 0; i < count; i++) {
             wb_entity target = wbi_load64(value + i * sizeof target);
-            const wbi_saved_chunk *home = home_of(image, target);
+            const wbi_saved_chunk *home = wbi_image_home(image, target);
             if (home && wbi_stamp_outlives(home->stamps[wbi_row_of(target)], target))
                 return WBI_INCONSISTENT("the delta leaves %s with the dead target %" PRIu64, column->type->desc.name,
                                         target);
         }
     }
     return WB_OK;
-}
-
-static wb_entity future_parent(const void *user, wb_entity child) {
-    const wbi_image *image = user;
-    uint32_t row = wbi_row_of(child);
-    const wbi_saved_chunk *home = home_of(image, child);
-    if (home) {
-        const wbi_saved_column *parents = wbi_saved_column_of(home, WB_CHILD_OF);
-        bool has_one = parents && home->stamps[row] >> 2 == child >> 32 && wbi_row_in(parents->present.words, row);
-        return has_one ? wbi_load64(wbi_saved_value(parents, row)) : 0;
-    }
-    const wbi_chunk *chunk = wbi_chunk_if(&image->world->storage, child, WBI_LOADED);
-    const wbi_column *parents =
-        chunk && !wbi_image_covers(image, chunk) ? wbi_column_having(chunk, row, WB_CHILD_OF) : NULL;
-    return parents ? wbi_load64(wbi_column_cell(parents, row)) : 0;
 }
 
 static wb_status check_result(const wbi_patching *p) {
@@ -72,7 +51,7 @@ static wb_status check_result(const wbi_patching *p) {
         }
     }
     wb_entity found;
-    WBI_TRY(wbi_snapshot_find_cycle(p->delta, &image->world->allocator, future_parent, image, &found));
+    WBI_TRY(wbi_snapshot_find_cycle(p->delta, &image->world->allocator, wbi_image_parent, image, &found));
     if (found) return wbi_fail(WB_ERROR_CYCLE, "the delta would make entity %" PRIu64 " its own ancestor", found);
     uint64_t hash;
     WBI_TRY(wbi_image_hash(image, &hash));

@@ -234,3 +234,23 @@ bool wbi_image_covers(const wbi_image *image, const wbi_chunk *chunk) {
     const wbi_saved_chunk *saved = chunk ? wbi_saved_chunk_at(image, chunk->index) : NULL;
     return (saved && saved->registered) || wbi_scope_has_chunk(image->scope, chunk);
 }
+
+const wbi_saved_chunk *wbi_image_home(const wbi_image *image, wb_entity entity) {
+    const wbi_saved_chunk *chunk = wbi_saved_chunk_at(image, wbi_chunk_index_of(entity));
+    return chunk && (chunk->registered || !image->scope->some_clusters) ? chunk : NULL;
+}
+
+wb_entity wbi_image_parent(const void *user, wb_entity child) {
+    const wbi_image *image = user;
+    uint32_t row = wbi_row_of(child);
+    const wbi_saved_chunk *home = wbi_image_home(image, child);
+    if (home) {
+        const wbi_saved_column *parents = wbi_saved_column_of(home, WB_CHILD_OF);
+        bool has_one = parents && home->stamps[row] >> 2 == child >> 32 && wbi_row_in(parents->present.words, row);
+        return has_one ? wbi_load64(wbi_saved_value(parents, row)) : 0;
+    }
+    const wbi_chunk *chunk = wbi_chunk_if(&image->world->storage, child, WBI_LOADED);
+    const wbi_column *parents =
+        chunk && !wbi_image_covers(image, chunk) ? wbi_column_having(chunk, row, WB_CHILD_OF) : NULL;
+    return parents ? wbi_load64(wbi_column_cell(parents, row)) : 0;
+}

@@ -82,6 +82,12 @@ wb_status wbi_image_check_type(const wbi_image *image, const wbi_type *type);
 // Whether restoring would rewrite the chunk, which may be NULL.
 bool wbi_image_covers(const wbi_image *image, const wbi_chunk *chunk);
 
+// The image's chunk for an id, if the image decides what becomes of it; else NULL.
+const wbi_saved_chunk *wbi_image_home(const wbi_image *image, wb_entity entity);
+
+// The parent that an entity will have once `user`, an image that covers ChildOf, is restored; or 0.
+wb_entity wbi_image_parent(const void *user, wb_entity child);
+
 // Tells observers of what the image's world has and the image lacks: as removals with WBI_ON_REMOVE, before the world
 // becomes like the image; or as additions and sets with WBI_ON_ADD, after it was like the image.
 void wbi_image_report(const wbi_image *image, wbi_moment moment);

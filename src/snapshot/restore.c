@@ -2,6 +2,7 @@
 #include "snapshot/image.h"
 
 #include "reflect/value.h"
+#include "snapshot/snapshot.h"
 #include "storage/chunk.h"
 #include "storage/links.h"
 #include "world/replace.h"
@@ -46,11 +47,33 @@ static wb_status prepare_chunk(const restoring *r, uint32_t index) {
     return WB_OK;
 }
 
+// Neither the image nor the world has a cycle, so any that they make together crosses the border of the scope.
+static wb_status check_ancestry(const wbi_image *image) {
+    const wb_allocator *allocator = &image->world->allocator;
+    wbi_map met = {0};
+    wb_entity found = 0;
+    wb_status status = WB_OK;
+    for (uint32_t index = 0; index < image->chunk_count; index++) {
+        const wbi_saved_column *parents = wbi_saved_column_of(image->chunks[index], WB_CHILD_OF);
+        if (!parents) continue;
+        WBI_EACH_ROW(row, &parents->present) {
+            const uint8_t *link = wbi_saved_value(parents, row);
+            if (status != WB_OK || found || wbi_image_home(image, wbi_load64(link))) continue;
+            status = wbi_ancestors_climb(&met, allocator, link, wbi_image_parent, image, &found);
+        }
+    }
+    wbi_map_free(&met, allocator);
+    if (!found) return status;
+    return wbi_fail(WB_ERROR_CYCLE, "the restore would make entity %" PRIu64 " its own ancestor: unlink it first",
+                    found);
+}
+
 static wb_status prepare(const restoring *r) {
     const wbi_image *image = r->image;
     wbi_world *world = r->world;
     WBI_TRY(wbi_array_reserve(&world->allocator, &world->storage.clusters, image->cluster_count));
     for (uint32_t index = 0; index < image->chunk_count; index++) WBI_TRY(prepare_chunk(r, index));
+    if (image->scope->some_clusters) WBI_TRY(check_ancestry(image));
     for (uint32_t i = 0; i < image->resource_count; i++) WBI_TRY(wbi_image_check_type(image, image->resources[i].type));
     for (uint32_t i = 0; i < image->channel_count; i++) {
         const wbi_events *events = &image->channels[i].events;

@@ -61,9 +61,8 @@ uint32_t wbi_stored_streams(const wbi_snapshot *snapshot, wbi_stream *streams) {
     return count;
 }
 
-// `met` maps each ancestor to the climb that first met it. Meeting one again in the same climb closes a cycle.
-static wb_status climb(wbi_map *met, const wb_allocator *allocator, const uint8_t *link, wbi_parent_fn parent_of,
-                       const void *user, wb_entity *found) {
+wb_status wbi_ancestors_climb(wbi_map *met, const wb_allocator *allocator, const uint8_t *link, wbi_parent_fn parent_of,
+                              const void *user, wb_entity *found) {
     for (wb_entity entity = wbi_load64(link); entity; entity = parent_of(user, entity)) {
         const void *first = wbi_map_get(met, entity);
         if (first == link) *found = entity;
@@ -82,7 +81,8 @@ wb_status wbi_snapshot_find_cycle(const wbi_snapshot *snapshot, const wb_allocat
     for (uint32_t c = 0; c < snapshot->chunks.count; c++) {
         const wbi_stored_column *parents = snapshot->chunks.items[c]->parents;
         for (uint32_t i = 0; parents && i < parents->rows.count && status == WB_OK && !*found; i++)
-            status = climb(&met, allocator, parents->data + i * sizeof(wb_entity), parent_of, user, found);
+            status =
+                wbi_ancestors_climb(&met, allocator, parents->data + i * sizeof(wb_entity), parent_of, user, found);
     }
     wbi_map_free(&met, allocator);
     return status;

@@ -124,6 +124,11 @@ uint32_t wbi_stored_streams(const wbi_snapshot *snapshot, wbi_stream *streams);
 // Returns an entity's parent, or 0.
 typedef wb_entity (*wbi_parent_fn)(const void *user, wb_entity child);
 
+// Climbs from the target that lies at `link`. `met` maps each ancestor to the climb that first met it, and meeting one
+// again in the same climb closes a cycle: `*found` becomes that one.
+wb_status wbi_ancestors_climb(wbi_map *met, const wb_allocator *allocator, const uint8_t *link, wbi_parent_fn parent_of,
+                              const void *user, wb_entity *found);
+
 // Climbs from every stored ChildOf target. `*found` becomes an entity that is its own ancestor, or 0.
 wb_status wbi_snapshot_find_cycle(const wbi_snapshot *snapshot, const wb_allocator *allocator, wbi_parent_fn parent_of,
                                   const void *user, wb_entity *found);

@@ -81,7 +81,7 @@ enum {
 /// will be issued again. Columns keep their addresses. A query made since sees everything as new, and a reader made
 /// since sees nothing. A link from outside the scope to an entity that the restore takes away is treated as at a death.
 /// WB_ERROR_MISMATCH if the checkpoint is of another world, if one of its types was redefined, or if a chunk has
-/// crossed the border of its clusters.
+/// crossed the border of its clusters. WB_ERROR_CYCLE if its links and those outside would close a cycle of ChildOf.
 WB_API wb_status wb_restore(wb_world world, wb_checkpoint checkpoint, uint32_t flags);
 
 /// Makes a delta that turns the state in `base` into the world's present one, within the checkpoint's scope. It covers

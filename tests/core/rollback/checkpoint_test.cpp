@@ -341,5 +341,24 @@ TEST(Checkpoint, ChangesNothingWhenMemoryRunsOut) {
     }
 }
 
+TEST(Checkpoint, OfAClusterCannotCloseACycleAcrossItsBorder) {
+    const World world;
+    ASSERT_OK(wb_cluster_register(world, 1));
+    const wb_entity inside = world.spawn({}, in_cluster(1));
+    const wb_entity outside = world.spawn();
+    world.link(inside, WB_CHILD_OF, outside);
+    const wb_checkpoint zone = checkpoint_of(world, {1});
+    world.remove(inside, WB_CHILD_OF);
+    world.link(outside, WB_CHILD_OF, inside);
+    const uint64_t before = hash_of(world);
+
+    EXPECT_FAILS(wb_restore(world, zone, 0), WB_ERROR_CYCLE, std::to_string(outside));
+    EXPECT_EQ(hash_of(world), before);
+
+    world.remove(outside, WB_CHILD_OF);
+    EXPECT_OK(wb_restore(world, zone, 0));
+    EXPECT_EQ(world.targets(inside, WB_CHILD_OF), Ids{outside});
+}
+
 } // namespace
 } // namespace wbtest

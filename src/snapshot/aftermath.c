@@ -60,28 +60,17 @@ static void report_block(const wbi_image *image, wbi_chunk *chunk, uint32_t bloc
     }
 }
 
-// The rows of a block whose entities an observer has created meanwhile. Their own spawn announces them, and only a
-// kind's hook could hear of them here, since they have no values yet.
-static uint64_t newborn(const wbi_world *world, const wbi_chunk *chunk, uint32_t block) {
-    const wbi_command_list *queue = &world->cascade.queue;
-    uint64_t rows = 0;
-    if (!(world->storage.stores.items[chunk->kinds[block]]->flags & WBI_HEARS_ADD)) return 0;
-    for (uint32_t i = 0; i < queue->commands.count; i++) {
-        const wbi_command *command = &queue->commands.items[i];
-        if (command->op == WBI_COMMAND_FURNISH && (uint32_t)command->entity / 64 == chunk->index * WBI_BLOCKS + block)
-            rows |= wbi_bit((uint32_t)command->entity);
-    }
-    return rows;
-}
-
-void wbi_image_report(const wbi_image *image, wbi_moment moment) {
+void wbi_image_report(const wbi_image *image, const wbi_image *restored) {
+    wbi_moment moment = restored ? WBI_ON_ADD : WBI_ON_REMOVE;
     const wbi_storage *storage = &image->world->storage;
     for (uint32_t index = 0; index < storage->chunks.count; index++) {
         wbi_chunk *chunk = storage->chunks.items[index];
         for (uint64_t blocks = wbi_image_covers(image, chunk) ? chunk->loaded.present.blocks : 0; blocks;) {
             uint32_t block = wbi_take_bit(&blocks);
-            report_block(image, chunk, block, chunk->loaded.present.words[block] & ~newborn(image->world, chunk, block),
-                         moment);
+            // An entity that an observer has created meanwhile is announced by its own spawn.
+            uint64_t rows = restored ? wbi_rows_unchanged(chunk, wbi_saved_chunk_at(restored, index), block)
+                                     : chunk->loaded.present.words[block];
+            report_block(image, chunk, block, rows, moment);
         }
     }
 }

@@ -88,9 +88,9 @@ const wbi_saved_chunk *wbi_image_home(const wbi_image *image, wb_entity entity);
 // The parent that an entity will have once `user`, an image that covers ChildOf, is restored; or 0.
 wb_entity wbi_image_parent(const void *user, wb_entity child);
 
-// Tells observers of what the image's world has and the image lacks: as removals with WBI_ON_REMOVE, before the world
-// becomes like the image; or as additions and sets with WBI_ON_ADD, after it was like the image.
-void wbi_image_report(const wbi_image *image, wbi_moment moment);
+// Tells observers of what the image's world has and the image lacks. While `restored` is NULL, as removals, before the
+// world becomes like the image. Otherwise as additions and sets: it was like the image, and is now like `restored`.
+void wbi_image_report(const wbi_image *image, const wbi_image *restored);
 
 // Treats links as at a death if their target is gone, after a part of the world was replaced by the image's.
 void wbi_image_mend_links(const wbi_image *image);

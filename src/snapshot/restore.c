@@ -258,11 +258,11 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
     }
     wbi_change_begin(world);
     world->replacing = true;
-    if (flags & WB_RESTORE_REPORT) wbi_image_report(image, WBI_ON_REMOVE);
+    if (flags & WB_RESTORE_REPORT) wbi_image_report(image, NULL);
     world->replacing = false;
     overwrite(&r);
     if (image->scope->some_clusters || image->scope->some_types || image->is_patched) wbi_image_mend_links(image);
-    if (flags & WB_RESTORE_REPORT) wbi_image_report(&before, WBI_ON_ADD);
+    if (flags & WB_RESTORE_REPORT) wbi_image_report(&before, image);
     wbi_image_free(&before);
     wb_status status = wbi_change_end(world);
     return r.imported != WB_OK ? r.imported : status;

@@ -245,6 +245,16 @@ static void overwrite(restoring *r) {
     for (uint32_t i = 0; i < image->stream_count; i++) world->random.streams.items[i] = image->streams[i];
 }
 
+// What observers have queued for an entity that is gone must not reach the stranger who is given its id next.
+static void void_orphaned_changes(wbi_world *world) {
+    const wbi_command_list *queue = &world->cascade.queue;
+    for (uint32_t i = 0; i < queue->commands.count; i++) {
+        wbi_command *command = &queue->commands.items[i];
+        bool lost_target = command->op == WB_COMMAND_LINK && !wbi_chunk_if_alive(&world->storage, command->target);
+        if (lost_target || !wbi_chunk_if_alive(&world->storage, command->entity)) command->entity = 0;
+    }
+}
+
 wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t flags) {
     if (flags & ~(uint32_t)WB_RESTORE_REPORT)
         return wbi_fail(WB_ERROR_ARGUMENT, "the restore has unknown flags, 0x%x", flags);
@@ -261,6 +271,7 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
     if (flags & WB_RESTORE_REPORT) wbi_image_report(image, NULL);
     world->replacing = false;
     overwrite(&r);
+    void_orphaned_changes(world);
     if (image->scope->some_clusters || image->scope->some_types || image->is_patched) wbi_image_mend_links(image);
     if (flags & WB_RESTORE_REPORT) wbi_image_report(&before, image);
     wbi_image_free(&before);

@@ -360,5 +360,27 @@ TEST(Checkpoint, OfAClusterCannotCloseACycleAcrossItsBorder) {
     EXPECT_EQ(world.targets(inside, WB_CHILD_OF), Ids{outside});
 }
 
+TEST(Checkpoint, ChangesMeantForAnEntityThatItTakesBackMissTheNextHolderOfItsId) {
+    const World world;
+    const wb_entity keeper = world.spawn({HEALTH});
+    const wb_checkpoint mark = checkpoint_of(world);
+    world.remove(keeper, HEALTH);
+    const wb_entity predicted = world.spawn({POSITION});
+    wb_entity newborn = 0;
+    observe(world, WB_ON_REMOVE, POSITION, [&](const wb_notice &seen) {
+        world.add(seen.entity, ENEMY);
+        world.link(keeper, TARGETS, seen.entity);
+        world.add(keeper, STUNNED);
+    });
+    observe(world, WB_ON_ADD, HEALTH, [&](const wb_notice &) { newborn = world.spawn(); });
+
+    ASSERT_OK(wb_restore(world, mark, WB_RESTORE_REPORT));
+
+    ASSERT_EQ(newborn, predicted);
+    EXPECT_FALSE(world.has(newborn, ENEMY));
+    EXPECT_FALSE(world.has(keeper, TARGETS));
+    EXPECT_TRUE(world.has(keeper, STUNNED));
+}
+
 } // namespace
 } // namespace wbtest

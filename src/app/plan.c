@@ -89,8 +89,7 @@ static wb_status make_signature(wbi_spec *spec, wbi_system_plan *plan) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < plan->desc.param_count; i++) {
         uint32_t op = plan->desc.params[i].op;
-        bool is_handle = op == WB_PARAM_QUERY || (op >= WB_PARAM_READER && op <= WB_PARAM_APP);
-        if (is_handle) scalars[count] = WB_U64;
+        if (wbi_param_is_handle(op)) scalars[count] = WB_U64;
         if (op == WB_PARAM_COLUMNS) scalars[count] = WB_U32;
         count += 1 + (op == WB_PARAM_COLUMNS ? plan->column_count : 0);
     }

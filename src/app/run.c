@@ -21,8 +21,7 @@ static wb_status call_function(const wbi_system_plan *plan, void **args) {
             for (uint32_t column = 0; column < plan->column_count; column++)
                 values[count++] = (void *)&batch->columns[column];
         } else {
-            bool is_handle = op == WB_PARAM_QUERY || (op >= WB_PARAM_READER && op <= WB_PARAM_APP);
-            values[count++] = is_handle ? args[i] : (void *)&args[i];
+            values[count++] = wbi_param_is_handle(op) ? args[i] : (void *)&args[i];
         }
     }
     return wbi_call(plan->signature, plan->desc.function, values);

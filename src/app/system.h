@@ -16,6 +16,11 @@ typedef struct wbi_system_plan {
     bool has_commands;
 } wbi_system_plan;
 
+// Whether a plain function gets the parameter as a handle, by value.
+WBI_INLINE bool wbi_param_is_handle(uint32_t op) {
+    return op == WB_PARAM_QUERY || (op >= WB_PARAM_READER && op <= WB_PARAM_APP);
+}
+
 // A system's things in one world.
 typedef struct wbi_binding {
     wb_world world; // 0 until all of them are made.

@@ -137,9 +137,7 @@ static void capture_chunks(capture *c, wbi_image *image) {
     for (uint32_t index = 0; index < image->chunk_count; index++) {
         const wbi_chunk *chunk = storage->chunks.items[index];
         bool outside = chunk && chunk->registered && !wbi_scope_has_chunk(c->scope, chunk);
-        bool matters = chunk && (chunk->registered || (storage->dependent && chunk->owner == WB_OWNER_SELF) ||
-                                 wbi_chunk_was_used(chunk));
-        wbi_saved_chunk *saved = matters && !outside ? capture_chunk(c, chunk) : NULL;
+        wbi_saved_chunk *saved = !outside && wbi_chunk_counts(storage, chunk) ? capture_chunk(c, chunk) : NULL;
         if (!c->memory) continue;
         image->chunks[index] = saved;
         image->outside[index] = outside;

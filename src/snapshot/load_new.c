@@ -103,19 +103,13 @@ static wb_entity map_target(void *user, wb_entity entity) {
     return wbi_entity_has_died(&((const newcomers *)user)->load->world->storage, mapped) ? 0 : mapped;
 }
 
-static int compare_targets(const void *left, const void *right) {
-    uint64_t a = wbi_slot_order(wbi_load64(left));
-    uint64_t b = wbi_slot_order(wbi_load64(right));
-    return (a > b) - (a < b);
-}
-
 // Sorts a list of targets again and drops its nulls. A list of nothing else becomes 0.
 static wb_status tidy_targets(wbi_heap *heap, wb_list *list) {
     const wbi_type *item = wbi_builtin_type(WB_ENTITY);
     uint32_t count;
     wb_entity *targets = wbi_list_items(heap, *list, item, &count);
     if (!targets) return WB_OK;
-    qsort(targets, count, sizeof *targets, compare_targets);
+    wbi_sort_by_slot(targets, count);
     uint32_t nulls = 0;
     while (nulls < count && !targets[nulls]) nulls++;
     return nulls ? wbi_list_splice(heap, list, item, 0, nulls, NULL, 0) : WB_OK;

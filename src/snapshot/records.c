@@ -4,11 +4,6 @@
 #include "snapshot/rows.h"
 #include "storage/chunk.h"
 
-bool wbi_chunk_counts(const wbi_storage *storage, const wbi_chunk *chunk) {
-    return chunk &&
-           (chunk->registered || (storage->dependent && chunk->owner == WB_OWNER_SELF) || wbi_chunk_was_used(chunk));
-}
-
 void wbi_recorder_cluster(const wbi_recorder *recorder, uint32_t id) {
     wbi_writer *writer = recorder->writer;
     wbi_writer_begin(writer, "cluster");

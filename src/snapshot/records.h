@@ -11,9 +11,6 @@ typedef struct wbi_recorder {
     wbi_schemas schemas;
 } wbi_recorder;
 
-// Whether the chunk holds any saved state.
-bool wbi_chunk_counts(const wbi_storage *storage, const wbi_chunk *chunk);
-
 void wbi_recorder_cluster(const wbi_recorder *recorder, uint32_t id);
 
 // Writes the kinds of these blocks, and `count` stamps, one for each of `rows`; or one if it stands for them all.

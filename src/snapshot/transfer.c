@@ -7,8 +7,6 @@
 #include "world/relation.h"
 #include "world/replace.h"
 
-#include <stdlib.h>
-
 // A value that mentions a moving entity. Without a column it is a resource or an event.
 typedef struct mention {
     const wbi_type *type;
@@ -36,12 +34,6 @@ static wb_type kind_of(const transfer *t, wb_entity entity) {
 static wb_entity new_id_of(void *user, wb_entity entity) {
     wb_entity moved = wbi_report_new_id(((const transfer *)user)->report, entity);
     return moved ? moved : entity;
-}
-
-static int by_slot(const void *left, const void *right) {
-    uint64_t a = wbi_slot_order(wbi_load64(left));
-    uint64_t b = wbi_slot_order(wbi_load64(right));
-    return (a > b) - (a < b);
 }
 
 // Reserves slots for all that move and are of the same kind as number `first`, and notes the ids that they will get.
@@ -83,7 +75,7 @@ static wb_status place(transfer *t, uint32_t cluster) {
     plan->new_ids = wbi_arena_copy(&plan->memory, &plan->allocator, NULL, size);
     if (!plan->old_ids || !plan->new_ids) return WB_ERROR_MEMORY;
     plan->loaded_count = plan->id_count = t->family.count;
-    qsort(plan->old_ids, t->family.count, sizeof(wb_entity), by_slot);
+    wbi_sort_by_slot(plan->old_ids, t->family.count);
     for (uint32_t i = 0; i < plan->id_count; i++) {
         if (chunk_of(t, plan->old_ids[i])->cluster == cluster) plan->new_ids[i] = plan->old_ids[i];
     }
@@ -174,7 +166,7 @@ static void rewrite(transfer *t, const mention *found) {
     if (is_link) {
         uint32_t count;
         const wb_entity *targets = wbi_targets_of(storage, column, found->row, &count);
-        qsort((void *)targets, count, sizeof *targets, by_slot);
+        wbi_sort_by_slot((wb_entity *)targets, count);
         wbi_links_add_row(storage, column, found->row);
         column->chunk->version++;
     }

@@ -52,6 +52,11 @@ bool wbi_chunk_was_used(const wbi_chunk *chunk) {
     return any != 0;
 }
 
+bool wbi_chunk_counts(const wbi_storage *storage, const wbi_chunk *chunk) {
+    return chunk &&
+           (chunk->registered || (storage->dependent && chunk->owner == WB_OWNER_SELF) || wbi_chunk_was_used(chunk));
+}
+
 void wbi_chunk_read_stamps(wbi_chunk *chunk) {
     for (uint32_t block = 0; block < WBI_BLOCKS; block++) {
         const uint32_t *stamps = &chunk->stamps[(size_t)block * 64];

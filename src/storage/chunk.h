@@ -11,6 +11,9 @@ void wbi_chunk_destroy(wbi_storage *storage, wbi_chunk *chunk);
 // Whether any of its slots was ever issued.
 bool wbi_chunk_was_used(const wbi_chunk *chunk);
 
+// Whether the chunk holds any saved state.
+bool wbi_chunk_counts(const wbi_storage *storage, const wbi_chunk *chunk);
+
 // Sets the `loaded`, `unloaded` and `held` words from the stamps.
 void wbi_chunk_read_stamps(wbi_chunk *chunk);
 

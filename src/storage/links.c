@@ -5,6 +5,18 @@
 #include "storage/column.h"
 #include "storage/marks.h"
 
+#include <stdlib.h>
+
+static int by_slot(const void *left, const void *right) {
+    uint64_t a = wbi_slot_order(wbi_load64(left));
+    uint64_t b = wbi_slot_order(wbi_load64(right));
+    return (a > b) - (a < b);
+}
+
+void wbi_sort_by_slot(wb_entity *entities, uint32_t count) {
+    qsort(entities, count, sizeof *entities, by_slot);
+}
+
 static bool has_many(const wbi_column *column) {
     return column->flags & WBI_OWNS;
 }

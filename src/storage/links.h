@@ -13,6 +13,8 @@ WBI_INLINE uint64_t wbi_slot_order(wb_entity entity) {
     return entity << 32 | entity >> 32;
 }
 
+void wbi_sort_by_slot(wb_entity *entities, uint32_t count);
+
 // A present row's targets.
 const wb_entity *wbi_targets_of(const wbi_storage *storage, const wbi_column *column, uint32_t row, uint32_t *count);
 

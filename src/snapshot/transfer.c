@@ -21,6 +21,7 @@ typedef struct transfer {
     wbi_entities family;
     wbi_reservation reservation;
     WBI_ARRAY(mention) mentions;
+    wbi_map considered; // Lists of targets, by relation and slot: one may hold any number of the movers.
 } transfer;
 
 static wbi_chunk *chunk_of(const transfer *t, wb_entity entity) {
@@ -105,6 +106,17 @@ static wb_status consider(transfer *t, mention found) {
     return status;
 }
 
+static wb_status consider_link(transfer *t, wb_entity source, wb_type relation) {
+    wbi_column *column = chunk_of(t, source)->by_type.items[relation];
+    if (column->flags & WBI_OWNS) {
+        uint64_t key = (uint64_t)relation << 32 | (uint32_t)source;
+        if (wbi_map_get(&t->considered, key)) return WB_OK;
+        WBI_TRY(wbi_map_expect(&t->considered, &t->world->allocator, 1));
+        wbi_map_put(&t->considered, key, column);
+    }
+    return consider(t, (mention){column->store->type, column, wbi_row_of(source), NULL});
+}
+
 static wb_status find_links(transfer *t) {
     const wbi_storage *storage = &t->world->storage;
     for (uint32_t i = 0; i < t->report->id_count; i++) {
@@ -112,8 +124,7 @@ static wb_status find_links(transfer *t) {
             WBI_TRY(wbi_array_reserve(storage->allocator, &t->family, set->count)); // Scratch by now.
             wbi_sources_list(storage, set, t->family.items, set->count);
             for (uint32_t s = 0; s < set->count; s++) {
-                wbi_column *column = chunk_of(t, t->family.items[s])->by_type.items[set->relation];
-                WBI_TRY(consider(t, (mention){column->store->type, column, wbi_row_of(t->family.items[s]), NULL}));
+                WBI_TRY(consider_link(t, t->family.items[s], set->relation));
             }
         }
     }
@@ -240,5 +251,6 @@ wb_status wbi_transfer(wbi_world *world, const wb_entity *entities, uint32_t cou
     wbi_reservation_free(&world->storage, &t.reservation);
     wbi_array_free(&world->allocator, &t.family);
     wbi_array_free(&world->allocator, &t.mentions);
+    wbi_map_free(&t.considered, &world->allocator);
     return status;
 }

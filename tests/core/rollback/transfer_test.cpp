@@ -133,5 +133,18 @@ TEST(Transfer, ChangesNothingWhenMemoryRunsOut) {
     }
 }
 
+TEST(Transfer, ACrowdThatOneEntityLinksToIsFollowedAsAWhole) {
+    const World world;
+    ASSERT_OK(wb_cluster_register(world, 1));
+    const wb_entity fan = world.spawn();
+    const Ids crowd = world.spawn_many(5000);
+    for (const wb_entity one : crowd) world.link(fan, LIKES, one);
+
+    const Ids moved = transfer(world, crowd, 1, crowd);
+
+    EXPECT_EQ(world.targets(fan, LIKES), moved);
+    EXPECT_EQ(world.sources(LIKES, moved.back()), Ids{fan});
+}
+
 } // namespace
 } // namespace wbtest

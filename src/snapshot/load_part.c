@@ -13,6 +13,7 @@ typedef struct merge {
     wbi_bitmap taken; // The rows that get their values.
     wbi_bitmap news;
     uint64_t inhabited; // The blocks in which the news has an entity.
+    uint64_t deaths;    // Of ids that this world has not heard of.
     bool registers;
 } merge;
 
@@ -52,7 +53,10 @@ static wb_status plan_chunk(wbi_load *load, merge *m) {
             if (chunk) WBI_TRY(check_news(load, stored, chunk, row));
             m->inhabited |= wbi_bit(row / 64);
         }
-        if (is_newer && !(ours & WBI_STATE_MASK)) m->news.words[row / 64] |= wbi_bit(row);
+        if (is_newer && !(ours & WBI_STATE_MASK)) {
+            m->news.words[row / 64] |= wbi_bit(row);
+            m->deaths += (theirs >> 2) - (ours >> 2) - ((theirs & WBI_STATE_MASK) != 0);
+        }
         if (theirs & WBI_LOADED && (is_known || is_newer)) m->taken.words[row / 64] |= wbi_bit(row);
     }
     wbi_bitmap_summarize(&m->news);
@@ -79,22 +83,45 @@ static bool dies_by_news(const merger *g, wb_entity entity) {
     return wbi_stamp_outlives(wbi_stored_stamp(stored, wbi_row_of(entity)), entity);
 }
 
-// An earlier partial load may have left links to ids that this world had not heard of.
-static wb_status find_bereaved(merger *g) {
+static wb_status bereave(merger *g, const wbi_sources *first) {
+    wbi_storage *storage = &g->load->world->storage;
+    for (const wbi_sources *set = first; set; set = set->next) {
+        WBI_TRY(wbi_array_expect(storage->allocator, &g->bereaved, set->count));
+        wbi_sources_list(storage, set, g->bereaved.items + g->bereaved.count, set->count);
+        for (uint32_t left = set->count; left; left--) {
+            wb_entity source = g->bereaved.items[g->bereaved.count++];
+            wbi_column *column = wbi_column_of(wbi_chunk_at(storage, wbi_chunk_index_of(source)), set->relation);
+            WBI_TRY(wbi_link_prepare_erase(storage, column, wbi_row_of(source)));
+        }
+    }
+    return WB_OK;
+}
+
+static wb_status bereave_by_news(merger *g, const merge *m) {
+    const wbi_storage *storage = &g->load->world->storage;
+    const wbi_chunk *chunk = storage->chunks.items[m->stored->index];
+    WBI_EACH_ROW(row, &m->news) {
+        const uint64_t generation = (uint64_t)1 << 32;
+        uint32_t stamp = wbi_stored_stamp(m->stored, row);
+        for (wb_entity id = wbi_entity_at(chunk, row) + generation; wbi_stamp_outlives(stamp, id); id += generation)
+            WBI_TRY(bereave(g, wbi_sources_first(storage, id)));
+    }
+    return WB_OK;
+}
+
+// An earlier partial load may have left links to ids that this world had not heard of. It goes through the `deaths`
+// that the news tells of, or through the world's targets if those are fewer.
+static wb_status find_bereaved(merger *g, uint64_t deaths) {
     wbi_storage *storage = &g->load->world->storage;
     WBI_TRY(wbi_links_ensure(storage));
-    for (uint32_t i = 0; i < storage->links.targets.capacity; i++) {
-        const wbi_map_entry *target = &storage->links.targets.entries[i];
-        if (!target->value || !dies_by_news(g, target->key)) continue;
-        for (const wbi_sources *set = target->value; set; set = set->next) {
-            WBI_TRY(wbi_array_expect(storage->allocator, &g->bereaved, set->count));
-            wbi_sources_list(storage, set, g->bereaved.items + g->bereaved.count, set->count);
-            for (uint32_t left = set->count; left; left--) {
-                wb_entity source = g->bereaved.items[g->bereaved.count++];
-                wbi_column *column = wbi_column_of(wbi_chunk_at(storage, wbi_chunk_index_of(source)), set->relation);
-                WBI_TRY(wbi_link_prepare_erase(storage, column, wbi_row_of(source)));
-            }
-        }
+    const wbi_map *targets = &storage->links.targets;
+    if (deaths < targets->capacity) {
+        for (uint32_t c = 0; c < g->load->snapshot->chunks.count; c++) WBI_TRY(bereave_by_news(g, &g->merges[c]));
+        return WB_OK;
+    }
+    for (uint32_t i = 0; i < targets->capacity; i++) {
+        const wbi_map_entry *target = &targets->entries[i];
+        if (target->value && dies_by_news(g, target->key)) WBI_TRY(bereave(g, target->value));
     }
     return WB_OK;
 }
@@ -104,11 +131,11 @@ static wb_status prepare(merger *g) {
     const wbi_snapshot *snapshot = load->snapshot;
     g->merges = wbi_load_alloc(load, snapshot->chunks.count * sizeof *g->merges);
     if (!g->merges) return WB_ERROR_MEMORY;
-    uint64_t news = 0;
+    uint64_t deaths = 0;
     for (uint32_t c = 0; c < snapshot->chunks.count; c++) {
         g->merges[c].stored = snapshot->chunks.items[c];
         WBI_TRY(plan_chunk(load, &g->merges[c]));
-        news |= g->merges[c].news.blocks;
+        deaths += g->merges[c].deaths;
     }
     wb_entity found;
     WBI_TRY(wbi_snapshot_find_cycle(snapshot, &load->world->allocator, future_parent, g, &found));
@@ -122,7 +149,7 @@ static wb_status prepare(merger *g) {
         WBI_TRY(wbi_cluster_ensure(&load->world->storage, snapshot->clusters.items[i].id));
     for (uint32_t c = 0; c < snapshot->chunks.count; c++)
         WBI_TRY(wbi_load_reserve(load, g->merges[c].stored, g->merges[c].taken.words));
-    return news ? find_bereaved(g) : WB_OK;
+    return deaths ? find_bereaved(g, deaths) : WB_OK;
 }
 
 static void register_cluster(const wbi_load *load, uint32_t id) {

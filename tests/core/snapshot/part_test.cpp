@@ -265,3 +265,23 @@ TEST(AnyScope, OpensInAnEmptyWorldByAdoptingItsTypes) {
         EXPECT_EQ(save(tool, desc), bytes) << "scope " << desc.scope;
     }
 }
+
+TEST(Part, NewsOfFewDeathsOrOfManyReachesTheLinksToThem) {
+    for (const int later_lives : {0, 1, 500}) {
+        const World server;
+        ASSERT_OK(wb_cluster_register(server, 1));
+        const wb_entity hunter = server.spawn();
+        const wb_entity prey = server.spawn({}, in_cluster(1));
+        const wb_entity pal = server.spawn({}, in_cluster(1));
+        server.link(hunter, LIKES, prey);
+        server.link(hunter, LIKES, pal);
+        const World client;
+        load(client, save(server, cluster_scope(0)));
+        server.destroy(prey);
+        for (int life = 0; life < later_lives; life++) server.destroy(server.spawn({}, in_cluster(1)));
+
+        load(client, save(server, cluster_scope(1)));
+
+        EXPECT_EQ(client.targets(hunter, LIKES), Ids{pal}) << later_lives;
+    }
+}

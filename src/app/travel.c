@@ -179,6 +179,14 @@ static void map_carry_list(wbi_trip *trip, const wbi_cargo *cargo, bool backward
         trip->carry[i] = backwards ? wbi_cargo_old_id(cargo, trip->carry[i]) : wbi_cargo_new_id(cargo, trip->carry[i]);
 }
 
+void wbi_travel_remap(const wbi_app *app, wbi_entity_map_fn map, void *user) {
+    const wbi_trip *const trips[] = {app->travel.requested, app->travel.active};
+    for (uint32_t t = 0; t < WB_COUNT(trips); t++) {
+        for (uint32_t i = 0; trips[t] && i < trips[t]->carry_count; i++)
+            trips[t]->carry[i] = map(user, trips[t]->carry[i]);
+    }
+}
+
 // Goes to the transition level, or else to the destination.
 static wb_status hop(wbi_app *app, wbi_trip *trip, bool to_transition, wbi_error *failure) {
     bool remote = *trip->url.host;

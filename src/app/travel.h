@@ -3,6 +3,7 @@
 #define WBI_APP_TRAVEL_H
 
 #include "app/part.h"
+#include "reflect/value.h"
 
 #include <worldbit/travel.h>
 
@@ -29,6 +30,9 @@ void wbi_travel_advance(wbi_app *app, wbi_error *failure);
 void wbi_travel_wait(wbi_app *app);
 wb_entity wbi_travel_carried(const wbi_app *app, wb_entity original);
 const wb_url *wbi_travel_url(const wbi_app *app, uint32_t which);
+
+// Gives the entities that are waiting to be carried their new ids.
+void wbi_travel_remap(const wbi_app *app, wbi_entity_map_fn map, void *user);
 
 // Makes the editor's last URL that of a play-in-editor app.
 wb_status wbi_travel_share(const wbi_app *editor, wbi_app *play);

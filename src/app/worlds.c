@@ -13,8 +13,24 @@ static wbi_world *world_of(wb_world handle) {
     return world;
 }
 
+// App-scoped resources and the lists of entities to carry hold ids of the current world.
+static wb_status remap_app(wbi_world *world, wbi_entity_map_fn map, void *user) {
+    wbi_app *app = wbi_handle_peek(world->app, WBI_HANDLE_APP);
+    if (!app || app->world != world->handle) return WB_OK;
+    wbi_travel_remap(app, map, user);
+    wbi_world *home = world_of(app->resources.home);
+    for (uint32_t i = 0; i < home->resources.by_type.capacity; i++) {
+        wbi_resource *resource = home->resources.by_type.entries[i].value;
+        if (!resource || !resource->type->holds_entities) continue;
+        if (!wbi_value_would_change(&home->heap, resource->type, resource->value, map, user)) continue;
+        WBI_TRY(wbi_value_map_entities(&home->heap, resource->type, wbi_resource_touch(resource), map, user));
+    }
+    return WB_OK;
+}
+
 static void adopt(const wbi_app *app, wbi_world *world) {
     world->app = app ? app->handle : 0;
+    world->remap = remap_app;
     world->holds++;
 }
 

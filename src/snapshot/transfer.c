@@ -156,12 +156,15 @@ static wb_status plan(transfer *t, const wb_entity *entities, uint32_t count, ui
     return WB_OK;
 }
 
+static void note_stale(const transfer *t, const char *holder) {
+    wbi_error_format(WB_PARTIAL_CASCADE, "the entities were transferred, but a %s still holds old ids: %s", holder,
+                     wbi_error_message());
+    wbi_cascade_fail(&t->world->cascade);
+}
+
 // It needs memory only for a list that an observer has just copied, and for those of pending events.
 static void rewrite_value(transfer *t, const wbi_type *type, void *value) {
-    if (wbi_value_map_entities(&t->world->heap, type, value, new_id_of, t) == WB_OK) return;
-    wbi_error_format(WB_PARTIAL_CASCADE, "the entities were transferred, but a %s still holds old ids: %s",
-                     type->desc.name, wbi_error_message());
-    wbi_cascade_fail(&t->world->cascade);
+    if (wbi_value_map_entities(&t->world->heap, type, value, new_id_of, t) != WB_OK) note_stale(t, type->desc.name);
 }
 
 static void rewrite(transfer *t, const mention *found) {
@@ -228,6 +231,7 @@ static wb_status carry_out(transfer *t) {
         wbi_slots_take(&world->storage, &t->reservation.picks.items[i], NULL);
     for (uint32_t i = 0; i < t->mentions.count; i++) rewrite(t, &t->mentions.items[i]);
     rewrite_events(t);
+    if (world->remap && world->remap(world, new_id_of, t) != WB_OK) note_stale(t, "resource of the app");
     for (uint32_t i = 0; i < ids->id_count; i++) {
         if (ids->old_ids[i] != ids->new_ids[i]) move(t, ids->old_ids[i], ids->new_ids[i]);
     }

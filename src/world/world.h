@@ -4,6 +4,7 @@
 
 #include "base/workers.h"
 #include "query/query.h"
+#include "reflect/value.h"
 #include "storage/slots.h"
 #include "world/cascade.h"
 #include "world/channel.h"
@@ -31,6 +32,9 @@ typedef struct wbi_dependent {
     void (*destroy)(struct wbi_dependent *dependent);
 } wbi_dependent;
 
+// Rewrites the ids of a world that are kept outside it. It calls no user code.
+typedef wb_status (*wbi_remap_fn)(wbi_world *world, wbi_entity_map_fn map, void *user);
+
 struct wbi_world {
     uint32_t gate;
     uint32_t holds; // Calls under way, and owners, that forbid destroying the world.
@@ -50,6 +54,7 @@ struct wbi_world {
     bool replacing; // Observers are hearing of what is about to be replaced; see replace.h.
     wb_world handle;
     uint64_t app;           // The handle of the app that owns it, or 0.
+    wbi_remap_fn remap;     // Lets that app follow a transfer; NULL without one.
     uintptr_t freezer;      // The thread that may use queries while frozen; none during a parallel run.
     wb_world_config config; // With defaults filled in.
     wb_allocator allocator;

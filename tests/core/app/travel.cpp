@@ -251,3 +251,18 @@ TEST(SeamlessTravel, ALaterRequestWaitsAndAnAppMayEndMeanwhile) {
     EXPECT_NE(wb_travel_carried(app, arrived), 0u);
     ASSERT_OK(wb_level_remove(app, "arena"));
 }
+
+TEST(Travel, AnAppFollowsAnEntityThatIsTransferred) {
+    const App app;
+    ASSERT_OK(add_level(app, "arena"));
+    ASSERT_OK(wb_cluster_register(app.world(), 1));
+    const wb_entity hero = app.resource<Profile>(PROFILE).hero = spawn(app.world(), {3, 4});
+    ASSERT_OK(travel(app, "arena", WB_TRAVEL_ABSOLUTE, {hero}));
+
+    ASSERT_OK(wb_transfer(app.world(), &hero, 1, 1, nullptr));
+    EXPECT_EQ(wb_entity_status(app.world(), app.resource<Profile>(PROFILE).hero), WB_ENTITY_LOADED);
+
+    app.update();
+    EXPECT_EQ(population(app.world()), 1U);
+    EXPECT_TRUE(wb_has(app.world(), app.resource<Profile>(PROFILE).hero, POSITION));
+}

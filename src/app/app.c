@@ -37,7 +37,9 @@ wbi_app *wbi_app_open(wb_app handle) {
 }
 
 wb_status wbi_app_check_idle(const wbi_app *app, const char *verb) {
-    if (!app->parts.depth && !app->closing && wbi_worlds_idle(app->world)) return WB_OK;
+    if (!app->parts.depth && !app->closing && wbi_worlds_idle(app->world) && wbi_worlds_idle(app->resources.home) &&
+        (!app->travel.active || wbi_travel_origin_is_idle(app)))
+        return WB_OK;
     return wbi_fail(WB_ERROR_BUSY,
                     "cannot %s an app inside a callback of its own or of its world, or while that is frozen: do it "
                     "between frames",

@@ -286,6 +286,10 @@ void wbi_travel_advance(wbi_app *app, wbi_error *failure) {
     wbi_parts_settle(app);
 }
 
+bool wbi_travel_origin_is_idle(const wbi_app *app) {
+    return !app->travel.active->origin || wbi_worlds_idle(app->travel.active->origin);
+}
+
 void wbi_travel_wait(wbi_app *app) {
     if (app->travel.active) wbi_reading_wait(&app->travel.active->reading);
 }

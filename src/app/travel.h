@@ -31,6 +31,9 @@ void wbi_travel_wait(wbi_app *app);
 wb_entity wbi_travel_carried(const wbi_app *app, wb_entity original);
 const wb_url *wbi_travel_url(const wbi_app *app, uint32_t which);
 
+// Of a travel that is under way: no world is parked, or no call is inside the one that is.
+bool wbi_travel_origin_is_idle(const wbi_app *app);
+
 // Gives the entities that are waiting to be carried their new ids.
 void wbi_travel_remap(const wbi_app *app, wbi_entity_map_fn map, void *user);
 

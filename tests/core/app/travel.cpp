@@ -266,3 +266,20 @@ TEST(Travel, AnAppFollowsAnEntityThatIsTransferred) {
     EXPECT_EQ(population(app.world()), 1U);
     EXPECT_TRUE(wb_has(app.world(), app.resource<Profile>(PROFILE).hero, POSITION));
 }
+
+TEST(Travel, NoWorldOfAnAppIsDestroyedUnderACallThatIsInsideIt) {
+    const App app;
+    ASSERT_OK(add_level(app, "arena"));
+    ASSERT_OK(add_level(app, "corridor"));
+    const wb_world parked = app.world();
+    ASSERT_OK(travel(app, "arena", WB_TRAVEL_ABSOLUTE, {}, WB_TRAVEL_SEAMLESS, "corridor"));
+    app.update();
+    const wb_write_fn meddle = [](void *user, const void *, uint64_t) -> wb_status {
+        EXPECT_FAILS(wb_app_update(*static_cast<wb_app *>(user), tick), WB_ERROR_BUSY, "update");
+        EXPECT_FAILS(wb_app_destroy(*static_cast<wb_app *>(user)), WB_ERROR_BUSY, "destroy");
+        return WB_OK;
+    };
+    wb_app owner = app;
+    for (const wb_world world : {parked, wb_app_resource_world(app, SCORE)})
+        EXPECT_OK(wb_save_stream(world, nullptr, meddle, &owner));
+}

@@ -61,6 +61,7 @@ wb_status wbi_transforms_bind(wbi_transforms *t, wb_world world) {
         [WBI_TRANSFORM_ADOPTED] = {WB_WITH(t->local), WB_TERM(WB_CHILD_OF, WB_TERM_CHANGED)},
         [WBI_TRANSFORM_ORPHANED] = {WB_WITH(t->local), WB_TERM(WB_CHILD_OF, WB_TERM_REMOVED)},
         [WBI_TRANSFORM_DROPPED] = {WB_TERM(t->local, WB_TERM_REMOVED)},
+        [WBI_TRANSFORM_STRIPPED] = {WB_WITH(t->local), WB_TERM(t->global, WB_TERM_REMOVED)},
     };
     for (size_t i = 0; i < WBI_TRANSFORM_QUERIES; i++) {
         wb_query_desc desc = {sizeof desc, terms[i], 0, WB_QUERY_DISABLED | WB_QUERY_ABSTRACT | WB_QUERY_INACTIVE};

@@ -15,7 +15,8 @@ enum {
     WBI_TRANSFORM_MOVED,
     WBI_TRANSFORM_ADOPTED,
     WBI_TRANSFORM_ORPHANED,
-    WBI_TRANSFORM_DROPPED, // It lost its local transform.
+    WBI_TRANSFORM_DROPPED,  // It lost its local transform.
+    WBI_TRANSFORM_STRIPPED, // It lost its world transform, and was given the default.
     WBI_TRANSFORM_QUERIES
 };
 

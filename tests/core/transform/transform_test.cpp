@@ -127,5 +127,15 @@ TEST_F(Transforms, UpdateCanBeCalledBetweenFramesAndPositionNamesWhatIsMissing) 
     EXPECT_FAILS(ask(entity, point), WB_ERROR_DEAD, std::to_string(entity));
 }
 
+TEST_F(Transforms, AWorldTransformThatWasRemovedComesBackRight) {
+    const wb_entity root = spawn(10);
+    const wb_entity child = spawn(1, root);
+    ASSERT_EQ(place(child)[0], 11);
+    for (const wb_entity entity : {root, child}) {
+        ASSERT_OK(wb_remove(world(), entity, global));
+        EXPECT_EQ(place(entity)[0], entity == root ? 10 : 11);
+    }
+}
+
 } // namespace
 } // namespace wbtest

@@ -9,7 +9,18 @@ typedef struct service {
     wb_allocator allocator;
 } service;
 
+// Values are read and written as the structs of transform.h.
+static wb_status check_types(const service *self) {
+    wb_world world = wb_app_world(self->app);
+    bool local_fits = wb_type_describe(world, self->transforms.local)->size == sizeof(wb_local_transform);
+    if (local_fits && wb_type_describe(world, self->transforms.global)->size == sizeof(wb_world_transform))
+        return WB_OK;
+    return wbi_fail(WB_ERROR_TYPE, "%s was redefined: the plugin needs it as it was",
+                    local_fits ? "WorldTransform" : "LocalTransform");
+}
+
 static wb_status update(service *self) {
+    WBI_TRY(check_types(self));
     WBI_TRY(wbi_transforms_bind(&self->transforms, wb_app_world(self->app)));
     return wbi_transforms_update(&self->transforms);
 }
@@ -20,6 +31,7 @@ static wb_status run(void *user, void *const *args) {
 }
 
 static wb_status position(service *self, wb_entity entity, float *x, float *y, float *z) {
+    WBI_TRY(check_types(self));
     const wb_world_transform *global = wb_get(wb_app_world(self->app), entity, self->transforms.global);
     if (!global) return wb_last_status();
     *x = global->matrix[12];

@@ -137,5 +137,16 @@ TEST_F(Transforms, AWorldTransformThatWasRemovedComesBackRight) {
     }
 }
 
+TEST_F(Transforms, ARedefinedTransformIsAnError) {
+    const wb_entity entity = spawn(1);
+    ASSERT_EQ(place(entity)[0], 1);
+    const wb_field_desc fields[] = {field("x", 0, WB_F32)};
+    const wb_type_desc small = data_type("WorldTransform", WB_CATEGORY_COMPONENT, 4, fields, WB_TYPE_TRACKED);
+    ASSERT_OK(wb_redefine(world(), &small, 1, nullptr, 0, nullptr));
+    Point point{};
+    EXPECT_FAILS(wb_app_step(app, 1), WB_PARTIAL_CALLBACK, "WorldTransform was redefined");
+    EXPECT_FAILS(ask(entity, point), WB_ERROR_TYPE, "WorldTransform was redefined");
+}
+
 } // namespace
 } // namespace wbtest

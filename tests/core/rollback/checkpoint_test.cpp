@@ -341,7 +341,7 @@ TEST(Checkpoint, ChangesNothingWhenMemoryRunsOut) {
     }
 }
 
-TEST(Checkpoint, OfAClusterCannotCloseACycleAcrossItsBorder) {
+TEST(ScopedRestore, CannotCloseACycleAcrossItsBorder) {
     const World world;
     ASSERT_OK(wb_cluster_register(world, 1));
     const wb_entity inside = world.spawn({}, in_cluster(1));
@@ -360,7 +360,7 @@ TEST(Checkpoint, OfAClusterCannotCloseACycleAcrossItsBorder) {
     EXPECT_EQ(world.targets(inside, WB_CHILD_OF), Ids{outside});
 }
 
-TEST(Checkpoint, ChangesMeantForAnEntityThatItTakesBackMissTheNextHolderOfItsId) {
+TEST(Restore, ChangesMeantForAnEntityThatItTakesBackMissTheNextHolderOfItsId) {
     const World world;
     const wb_entity keeper = world.spawn({HEALTH});
     const wb_checkpoint mark = checkpoint_of(world);

@@ -266,7 +266,7 @@ TEST(AnyScope, OpensInAnEmptyWorldByAdoptingItsTypes) {
     }
 }
 
-TEST(Part, NewsOfFewDeathsOrOfManyReachesTheLinksToThem) {
+TEST(Zone, NewsOfFewDeathsOrOfManyReachesTheLinksToThem) {
     for (const int later_lives : {0, 1, 500}) {
         const World server;
         ASSERT_OK(wb_cluster_register(server, 1));

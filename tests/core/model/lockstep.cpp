@@ -10,6 +10,10 @@ Lockstep::Lockstep(uint32_t seed, std::vector<Step> steps, const std::vector<Obs
     model.observers = observers;
     for (size_t i = 0; i < observers.size(); i++) install(i, observers[i]);
     for (size_t i = 0; i < 6; i++) set_query(i, {});
+    for (Replica &replica : replicas) {
+        const wb_scope scope = replica.scope();
+        EXPECT_OK(wb_checkpoint_create(world, &scope, &replica.sent));
+    }
 }
 
 void Lockstep::install(size_t index, const ObserverSpec &spec) {

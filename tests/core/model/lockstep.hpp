@@ -26,6 +26,29 @@ class Lockstep {
         std::vector<wb_query> queries{};
     };
 
+    // A part of both worlds, saved.
+    struct Zone {
+        std::string bytes{};
+        NaiveWorld::Entities entities{};
+        std::map<uint32_t, uint32_t> chunks{}; // With their clusters.
+    };
+
+    // A world that follows the real one by deltas, within a scope.
+    struct Replica {
+        Indexes clusters, types;
+        World world{config(WB_WORLD_DEPENDENT)};
+        wb_checkpoint sent = 0;
+
+        wb_scope scope() const {
+            return {sizeof(wb_scope),
+                    0,
+                    clusters.data(),
+                    static_cast<uint32_t>(clusters.size()),
+                    static_cast<uint32_t>(types.size()),
+                    types.data()};
+        }
+    };
+
     Lockstep(uint32_t seed, std::vector<Step> steps, const std::vector<ObserverSpec> &observers);
 
     // Takes random steps, comparing as it goes, until `count` are done or the test has failed.
@@ -56,6 +79,8 @@ class Lockstep {
     NaiveWorld model;
     std::vector<wb_query> queries;
     Checkpoint checkpoint;
+    Zone zone;
+    std::array<Replica, 3> replicas{{{}, {{1, 2}}, {{}, {HEALTH, NAME, TERRAIN, ENEMY, LIKES, WB_CHILD_OF}}}};
     uint32_t largest_spawn = 100;
     size_t notices_compared = 0;
 
@@ -76,5 +101,8 @@ std::vector<Lockstep::Step> world_steps();
 
 // Those, and the steps for checkpoints, snapshots and clones.
 std::vector<Lockstep::Step> rollback_steps();
+
+// Those too, and the steps for partial saves and loads, transfers and deltas.
+std::vector<Lockstep::Step> streaming_steps();
 
 } // namespace wbtest

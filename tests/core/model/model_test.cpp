@@ -66,3 +66,7 @@ TEST(Model, AgreesWhenKindsOutgrowChunks) {
 TEST(Model, AgreesAcrossRollbacksAndReloads) {
     EXPECT_GT(compare(8, 800, 40, {{WB_ON_REMOVE, NAME}, {WB_ON_ADD, HEALTH}}, rollback_steps()), 100U);
 }
+
+TEST(Model, AgreesAcrossZonesTransfersAndDeltas) {
+    EXPECT_GT(compare(10, 800, 30, {{WB_ON_REMOVE, NAME}, {WB_ON_ADD, HEALTH}}, streaming_steps()), 100U);
+}

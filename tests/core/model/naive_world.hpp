@@ -27,19 +27,24 @@ class NaiveWorld {
         std::map<wb_type, Component> parts{};
         std::map<wb_type, std::set<wb_entity, BySlot>> links{};
     };
+    using Entities = std::map<wb_entity, Entity, BySlot>;
     struct Query {
         QuerySpec spec;
         std::set<wb_entity> unreported{}; // For its change term.
     };
 
     NaiveIds ids;
-    std::map<wb_entity, Entity, BySlot> entities;
+    Entities entities;
     std::vector<Query> queries;
     std::vector<ObserverSpec> observers; // Hooks come first.
     std::vector<Notice> log;
 
     // Like the function of the same name in change.hpp.
     wb_status perform(Change &change);
+
+    // A partial load in place, and a transfer of loaded entities, which returns the new ids. Neither marks changes.
+    wb_status load(const Entities &saved);
+    std::map<wb_entity, wb_entity> transfer(const Ids &given, uint32_t cluster);
 
     // Starts a query anew, as if it had just been created.
     void renew(Query &query) const;
@@ -67,6 +72,8 @@ class NaiveWorld {
     void announce_leaving(wb_entity entity, uint32_t reason);
     void destroy(const Ids &given);
     void unload(const Ids &given);
+    bool is_own_ancestor(wb_entity entity) const;
+    bool drop_dead_targets(wb_entity source);
     void fire(Notice notice);
     bool satisfies(const Terms &terms, wb_entity entity) const;
     bool holds(const wb_term &term, wb_entity entity) const;

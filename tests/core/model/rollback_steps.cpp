@@ -21,6 +21,7 @@ void restore(Lockstep &t) {
     if (!mark.handle) return;
     ASSERT_OK(wb_restore(t.world, mark.handle, 0));
     EXPECT_EQ(hash_of(t.world), mark.hash);
+    t.zone = {}; // It is of another timeline.
     const NaiveWorld later = std::exchange(t.model, mark.model);
     for (size_t i = 0; i < t.queries.size(); i++) {
         if (t.queries[i] != mark.queries[i]) t.model.renew(t.model.queries[i] = later.queries[i]);

@@ -13,7 +13,7 @@
 namespace bench {
 namespace {
 
-constexpr int SAMPLES = 10, UPDATES = 10;
+constexpr int SAMPLES = 100;
 constexpr float STEP = 1.0f / 60, LIFE = 3, GRAVITY = -9.8f, FRICTION = 0.2f;
 constexpr uint32_t YOUNG = 0xFFC040FF, OLD = 0x80200000;
 
@@ -30,9 +30,9 @@ template <class Update> std::vector<double> time_updates(uint32_t count, Update 
     std::vector<double> samples;
     for (int sample = 0; sample < SAMPLES; sample++) {
         const auto start = std::chrono::steady_clock::now();
-        for (int i = 0; i < UPDATES; i++) update();
+        update();
         const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
-        samples.push_back(took.count() / UPDATES / count);
+        samples.push_back(took.count() / count);
     }
     return samples;
 }

@@ -7,6 +7,17 @@ WBI_INLINE void accumulate(float *restrict to, const float *restrict from, float
     for (size_t i = 0; i < count; i++) to[i] += from[i] * factor;
 }
 
+// All seven columns in one loop, so that their cache misses overlap.
+WBI_INLINE void move(float *restrict x, float *restrict y, float *restrict z, float *restrict age,
+                     const float *restrict velocity, size_t stride, float seconds, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        x[i] += velocity[i] * seconds;
+        y[i] += velocity[stride + i] * seconds;
+        z[i] += velocity[2 * stride + i] * seconds;
+        age[i] += seconds;
+    }
+}
+
 WBI_INLINE void add(float *to, float amount, size_t count) {
     for (size_t i = 0; i < count; i++) to[i] += amount;
 }
@@ -38,11 +49,11 @@ WBI_INLINE uint32_t weight_of(float ratio) {
     return (uint32_t)(int32_t)(saturate(ratio) * 256);
 }
 
-// Two channels at a time, in the halves of a word.
+// Two channels at a time, in the halves of a word. A difference may borrow, and the sum repays it.
 WBI_INLINE uint32_t mix_colors(uint32_t from, uint32_t to, uint32_t weight) {
     const uint32_t mask = 0x00FF00FF;
-    uint32_t low = (from & mask) * (256 - weight) + (to & mask) * weight;
-    uint32_t high = (from >> 8 & mask) * (256 - weight) + (to >> 8 & mask) * weight;
+    uint32_t low = (from & mask) * 256 + ((to & mask) - (from & mask)) * weight;
+    uint32_t high = (from & ~mask) + ((to >> 8 & mask) - (from >> 8 & mask)) * weight;
     return (low >> 8 & mask) | (high & ~mask);
 }
 
@@ -107,6 +118,10 @@ WBI_INLINE void color_blend(uint32_t *restrict out, const float *at, const uint3
     target static void set##_accumulate(float *to, const float *from, float factor, size_t count) {                    \
         accumulate(to, from, factor, count);                                                                           \
     }                                                                                                                  \
+    target static void set##_move(float *x, float *age, const float *velocity, size_t stride, float seconds,           \
+                                  size_t count) {                                                                      \
+        move(x, x + stride, x + 2 * stride, age, velocity, stride, seconds, count);                                    \
+    }                                                                                                                  \
     target static void set##_add(float *to, float amount, size_t count) {                                              \
         add(to, amount, count);                                                                                        \
     }                                                                                                                  \
@@ -135,9 +150,9 @@ WBI_INLINE void color_blend(uint32_t *restrict out, const float *at, const uint3
                                          size_t count) {                                                               \
         color_blend(out, at, from, to, count);                                                                         \
     }                                                                                                                  \
-    static const wbi_spark_kernels set = {set##_accumulate,  set##_add,         set##_multiply,                        \
-                                          set##_divide,      set##_any_reached, set##_float_graph,                     \
-                                          set##_color_graph, set##_float_blend, set##_color_blend};
+    static const wbi_spark_kernels set = {set##_move,        set##_accumulate,  set##_add,         set##_multiply,     \
+                                          set##_divide,      set##_any_reached, set##_float_graph, set##_color_graph,  \
+                                          set##_float_blend, set##_color_blend};
 // NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_KERNELS(baseline, )

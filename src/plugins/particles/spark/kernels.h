@@ -5,6 +5,8 @@
 #include "plugins/particles/spark/model.h"
 
 typedef struct wbi_spark_kernels {
+    // Positions and velocities are three columns each, `stride` apart.
+    void (*move)(float *x, float *age, const float *velocity, size_t stride, float seconds, size_t count);
     // to += from * factor; to += amount; to *= factor.
     void (*accumulate)(float *to, const float *from, float factor, size_t count);
     void (*add)(float *to, float amount, size_t count);

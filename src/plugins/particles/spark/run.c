@@ -45,7 +45,9 @@ static wbi_spark_pool lay_out(const wbi_effect_run *run, const wbi_spark_group *
         pool.previous = pool.column_count;
         pool.column_count += 3;
     }
-    pool.columns = wbi_carve(carver, (uint64_t)pool.column_count * pool.stride, sizeof(float));
+    // Each column starts a cache line, so that no vector straddles two.
+    pool.columns = wbi_carve(carver, (uint64_t)pool.column_count * pool.stride + 16, sizeof(float));
+    if (pool.columns) pool.columns += (0 - (uintptr_t)pool.columns) % 64 / sizeof(float);
     pool.orders = wbi_carve(carver, is_target ? pool.capacity : 0, sizeof(wbi_spark_order));
     pool.grid = wbi_carve(carver, collides ? wbi_spark_grid_words(pool.capacity) : 0, sizeof(uint32_t));
     return pool;
@@ -74,14 +76,16 @@ static bool advance(const wbi_spark_span *span) {
     const wbi_spark_pool *pool = span->pool;
     uint32_t count = span->end - span->first;
     float *age = wbi_spark_column(pool, WBI_SPARK_AGE) + span->first;
-    pool->kernels->add(age, span->seconds, count);
-    for (uint32_t axis = 0; axis < 3 && !pool->group->still; axis++) {
-        float *position = wbi_spark_column(pool, WBI_SPARK_POSITION + axis) + span->first;
-        if (pool->previous) {
-            memcpy(wbi_spark_column(pool, pool->previous + axis) + span->first, position, count * sizeof *position);
-        }
-        const float *velocity = wbi_spark_column(pool, WBI_SPARK_VELOCITY + axis) + span->first;
-        pool->kernels->accumulate(position, velocity, span->seconds, count);
+    float *position = wbi_spark_column(pool, WBI_SPARK_POSITION) + span->first;
+    for (uint32_t axis = 0; axis < 3 && pool->previous; axis++) {
+        memcpy(wbi_spark_column(pool, pool->previous + axis) + span->first, position + (size_t)axis * pool->stride,
+               count * sizeof *position);
+    }
+    if (pool->group->still) {
+        pool->kernels->add(age, span->seconds, count);
+    } else {
+        const float *velocity = wbi_spark_column(pool, WBI_SPARK_VELOCITY) + span->first;
+        pool->kernels->move(position, age, velocity, pool->stride, span->seconds, count);
     }
     wbi_spark_interpolate(span);
     wbi_spark_modify(span);

@@ -136,3 +136,10 @@ def test_a_name_that_is_no_str(app, name):
     ):
         with pytest.raises(wb.ArgumentTypeError, match="expected a str"):
             call(name)
+
+
+def test_an_array_is_no_count_app_world_or_resource(app):
+    with wb.Engine() as engine:
+        for call in (app.world.spawn_many, app.world.random, app.step, app.resource, engine.find, engine.remove):
+            with pytest.raises(wb.ArgumentTypeError, match="array"):
+                call(np.zeros(2))

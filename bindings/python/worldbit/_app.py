@@ -43,7 +43,7 @@ class Context(enum.IntEnum):
 
 
 def _seconds(given: object, what: str) -> float:
-    if not isinstance(given, SupportsFloat) or getattr(given, "ndim", 0):
+    if not isinstance(given, SupportsFloat) or (isinstance(given, np.ndarray) and given.ndim):
         raise ArgumentTypeError(f"{what} must be a number of seconds, not {given!r:.80}")
     return float(given)
 
@@ -199,6 +199,12 @@ class App(Systems, Resources, Plugins, Levels):
         return "<App, closed>" if self.closed else f"<App, {self.context.name}, of {len(self.world)} entities>"
 
 
+def _handle_of(app: object) -> int:
+    if not isinstance(app, App):
+        raise ArgumentTypeError(f"an engine lists apps, not {app!r:.80}")
+    return app._handle
+
+
 class Engine:
     """The apps of a process, side by side, as an editor and the games that it plays."""
 
@@ -212,15 +218,13 @@ class Engine:
 
     def add(self, app: App) -> App:
         """Lists an app, and returns it. Those that play in it join too."""
-        if not isinstance(app, App):
-            raise ArgumentTypeError(f"an engine lists apps, not {app!r:.80}")
-        self._call(_native.wb_engine_add, app._handle)
+        self._call(_native.wb_engine_add, _handle_of(app))
         self._apps[app._handle], app._engine = app, self
         return app
 
     def remove(self, app: App) -> None:
         """Takes an app out of the engine, and leaves it alive."""
-        self._call(_native.wb_engine_remove, app._handle)
+        self._call(_native.wb_engine_remove, _handle_of(app))
         self._apps.pop(app._handle)._engine = None
 
     def _call(self, function: Callable[..., int], *args: object) -> None:
@@ -240,6 +244,8 @@ class Engine:
 
     def find(self, world: World) -> App:
         """The app that a world belongs to."""
+        if not isinstance(world, World):
+            raise ArgumentTypeError(f"find takes a world, not {world!r:.80}")
         handle = world._ask(_native.wb_world_app, world._handle)
         if handle not in self._apps:
             raise MissingError("the world belongs to no app of this engine")

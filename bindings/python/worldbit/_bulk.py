@@ -1,6 +1,7 @@
 """The part of `World` that works on many entities in one call. Each checks every id first, and changes all or none."""
 
 import contextlib
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -20,11 +21,13 @@ Many: TypeAlias = NDArray[np.integer[Any]] | Iterable[SupportsIndex]
 
 
 def check_count(count: SupportsIndex, what: str) -> int:
-    if not isinstance(count, SupportsIndex):
-        raise ArgumentTypeError(f"the number of {what} must be an integer, not {count!r:.80}")
-    if not 0 <= count.__index__() < 2**32:
+    try:
+        number = operator.index(count)
+    except TypeError:
+        raise ArgumentTypeError(f"the number of {what} must be an integer, not {count!r:.80}") from None
+    if not 0 <= number < 2**32:
         raise RangeError(f"the number of {what} must be between 0 and {2**32 - 1}, not {count}")
-    return count.__index__()
+    return number
 
 
 class Bulk(Registry):

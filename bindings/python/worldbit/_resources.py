@@ -41,6 +41,8 @@ class Resources(AppBase):
     def resource(self, type: str) -> Any: ...
     def resource(self, type: type[T] | str) -> Any:
         """The live resource, with its reflected methods: a view of its value, or the object that was inserted."""
+        if not inspect.isclass(type) and not isinstance(type, str):
+            raise ArgumentTypeError(f"a resource goes by its class or its name, not by {type!r:.80}")
         return self._resource(type, marks=True)
 
     def _resource_id(self, key: object) -> int:

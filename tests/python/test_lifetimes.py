@@ -199,6 +199,7 @@ def test_calls_leak_no_python_objects(world):
                 world.set(entity, Inventory([Item(count=-1)]))
             world.destroy(entity)
         gc.collect()
+        sys._clear_type_cache()  # It keeps up to 4096 attribute names alive, and fills slowly.
         return sys.getallocatedblocks()
 
     churn()

@@ -47,7 +47,7 @@ static wbi_spark_pool lay_out(const wbi_effect_run *run, const wbi_spark_group *
     }
     // Each column starts a cache line, so that no vector straddles two.
     pool.columns = wbi_carve(carver, (uint64_t)pool.column_count * pool.stride + 16, sizeof(float));
-    if (pool.columns) pool.columns += (0 - (uintptr_t)pool.columns) % 64 / sizeof(float);
+    if (pool.columns) pool.columns += (0 - (uintptr_t)pool.columns) % 64 / 4;
     pool.orders = wbi_carve(carver, is_target ? pool.capacity : 0, sizeof(wbi_spark_order));
     pool.grid = wbi_carve(carver, collides ? wbi_spark_grid_words(pool.capacity) : 0, sizeof(uint32_t));
     return pool;

@@ -6,6 +6,7 @@
 #include "app/worlds.h"
 #include "base/descriptor.h"
 #include "reflect/build.h"
+#include "world/world.h"
 
 // Its spec keeps a wb_plugin_desc.
 typedef struct plugin {
@@ -176,6 +177,9 @@ static wb_status build_all_or_none(wbi_app *app, wbi_spec **specs, uint32_t coun
     WBI_TRY(wbi_savepoint_take(app, &savepoint));
     uint64_t mark = app->parts.clock;
     bool was_paused = app->paused;
+    uint32_t context = app->context;
+    wbi_world *world = wbi_world_get(app->world);
+    uint64_t last_observer = world->observers.serial;
     wbi_trip *requested = wbi_travel_set_aside(app);
     app->parts.transactions++;
     wb_status status = build_in_order(app, specs, count);
@@ -186,6 +190,8 @@ static wb_status build_all_or_none(wbi_app *app, wbi_spec **specs, uint32_t coun
         wbi_plugins_close(app, mark, &failure);
         wbi_parts_roll_back(app, mark);
         wbi_parts_settle(app);
+        wbi_observers_retire_since(world, last_observer);
+        wbi_cascade_settle(world);
         if (wbi_savepoint_restore(app, &savepoint) != WB_OK) {
             wbi_error_format(status, "%s; and its changes to the world could not be undone: %s", failure.message,
                              wbi_error_message());
@@ -193,6 +199,7 @@ static wb_status build_all_or_none(wbi_app *app, wbi_spec **specs, uint32_t coun
             wbi_error_keep(&failure);
         }
         app->paused = was_paused;
+        app->context = context;
     }
     app->parts.transactions--;
     wbi_travel_put_back(app, requested, status != WB_OK);

@@ -103,6 +103,7 @@ static wb_status evict(wbi_possession *possession) {
 // Makes a prepared observer live, or frees it if preparing failed.
 static wb_status enlist(wbi_observer *observer, wb_guest guest, wb_status status) {
     if (status == WB_OK) {
+        observer->serial = ++observer->world->observers.serial;
         wbi_chain_append(&observer->world->observers.live, &observer->node);
         wbi_guest_own(guest, &observer->possession, evict);
     } else {
@@ -183,6 +184,12 @@ void wbi_observer_retire(wbi_observer *observer) {
     wbi_chain_append(&observer->world->observers.retired, &observer->node);
     wbi_cascade_release(&observer->world->cascade, observer->release);
     observer->release = NULL;
+}
+
+void wbi_observers_retire_since(wbi_world *world, uint64_t serial) {
+    const wbi_chain *live = &world->observers.live;
+    while (live->last && WBI_CONTAINER(live->last, wbi_observer, node)->serial > serial)
+        wbi_observer_retire(WBI_CONTAINER(live->last, wbi_observer, node));
 }
 
 void wbi_observers_sweep(wbi_world *world) {

@@ -28,6 +28,7 @@ typedef struct wbi_observer {
     wbi_filter filter;
     wbi_world *world;
     wb_observer handle;
+    uint64_t serial; // Rises in the order of creation.
     wb_guest guest;
     WBI_ARRAY(wb_type) types; // Those that it listens to.
     wbi_release *release;
@@ -44,6 +45,7 @@ typedef struct wbi_listeners {
 typedef struct wbi_observers {
     uint32_t destroy_hooks;           // Entity kinds that have one.
     WBI_ARRAY(wbi_listeners) by_type; // Up to `capacity`; `count` is unused.
+    uint64_t serial;                  // The newest one's.
     wbi_chain live;
     wbi_chain retired; // Disabled, but left in their lists until no dispatch is under way.
 } wbi_observers;
@@ -53,6 +55,9 @@ wb_status wbi_observer_create(wbi_world *world, const wb_observer_desc *given, w
 
 // Ends it now. Its release function runs when the world next settles.
 void wbi_observer_retire(wbi_observer *observer);
+
+// The same for every observer and hook with a later serial.
+void wbi_observers_retire_since(wbi_world *world, uint64_t serial);
 
 // Frees the retired ones.
 void wbi_observers_sweep(wbi_world *world);

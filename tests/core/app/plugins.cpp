@@ -1,5 +1,6 @@
 // Plugins: their order, their stages, their failures, and side modules.
 #include "app.hpp"
+#include "observer.hpp"
 
 using namespace apptest;
 
@@ -112,6 +113,25 @@ TEST(Plugins, OneGoesWithAllThatItAdded) {
     app.update();
     EXPECT_EQ(log, (Log{"build top", "cleanup top", "cleanup base"}));
     EXPECT_FAILS(wb_plugin_remove(app, "base"), WB_ERROR_MISSING, "'base'");
+}
+
+TEST(Plugins, AFailedBuildTakesBackWhatItSetOnTheWorldItself) {
+    App app;
+    Ids kept;
+    Ids dropped;
+    wbtest::observe(app.world(), WB_ON_ADD, POSITION, wbtest::collect(kept));
+    const Plugin spy{"spy", [&](wb_app to) {
+                         wbtest::observe(app.world(), WB_ON_ADD, POSITION, wbtest::collect(dropped));
+                         wbtest::hook(app.world(), POSITION, wbtest::collect(dropped));
+                         EXPECT_OK(wb_app_set_context(to, WB_CONTEXT_INACTIVE));
+                         return wb_fail(WB_ERROR_IO, "no");
+                     }};
+    EXPECT_FAILS(add_plugins(app, {spy}), WB_ERROR_IO, "spy");
+    const wb_type type = POSITION;
+    ASSERT_OK(wb_spawn(app.world(), nullptr, &type, nullptr, 1, nullptr));
+    EXPECT_EQ(kept.size(), 1u);
+    EXPECT_EQ(dropped, Ids{});
+    EXPECT_EQ(app.info().context, WB_CONTEXT_GAME);
 }
 
 TEST(Plugins, OneWhoseFinishFailsIsRemoved) {

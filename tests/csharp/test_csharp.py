@@ -65,8 +65,10 @@ def test_the_suite_passes_without_a_jit():
     for path in stale:
         (folder / f"{path.name}.so").unlink(missing_ok=True)
         shutil.copyfile(path, folder / path.name)
+    # Without a JIT, Mono's trampolines come from a pool that is fixed now. The suite outgrows the default of 4096.
+    option = "--aot=full,ntrampolines=16384"
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda path: output_of("mono", "--aot=full", folder / path.name, MONO_PATH=str(folder)), stale))
+        list(pool.map(lambda path: output_of("mono", option, folder / path.name, MONO_PATH=str(folder)), stale))
     assert " 0 failed" in output_of("mono", "--full-aot", folder / SUITE.name, MONO_PATH=str(folder))
 
 

@@ -81,7 +81,8 @@ SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-
 CMAKE_demo := -DWB_TESTS=OFF
 CMAKE_release := -DWB_BENCH=ON "-DWB_BENCH_FLAGS=$(BENCH_FLAGS)" "-DEnTT_ROOT=$(CONDA)/peers"
 CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined
-CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread
+# The suites that test threads.
+CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;snapshot;world"
 
 # .SECONDARY keeps make from treating the steps of these chains as files to delete.
 .SECONDARY:

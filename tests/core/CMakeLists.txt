@@ -16,6 +16,10 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/base/cpu.c" "${PROJECT_SOURCE_DIR}/src/query/kernels*.c")
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*")
+set(WB_TEST_SUITES "" CACHE STRING "The folders of tests/core to build; all of them if empty")
+if(WB_TEST_SUITES)
+    set(suites ${WB_TEST_SUITES})
+endif()
 foreach(suite IN LISTS suites)
     file(GLOB sources CONFIGURE_DEPENDS "${suite}/*.cpp")
     if(NOT sources)
@@ -28,9 +32,6 @@ foreach(suite IN LISTS suites)
     target_compile_definitions(${program} PRIVATE WB_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE worldbit GTest::gtest_main Threads::Threads)
 
-    if(suite STREQUAL "particles")
-        target_link_libraries(${program} PRIVATE worldbit_deps::xxhash)
-    endif()
     if(suite STREQUAL "kernels")
         target_sources(${program} PRIVATE ${kernel_sources})
         target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}/src")
@@ -38,8 +39,8 @@ foreach(suite IN LISTS suites)
         target_precompile_headers(${program} PRIVATE <gtest/gtest.h>)
     endif()
 
-    # It forges snapshots whose checksums are right.
-    if(suite STREQUAL "snapshot")
+    # These forge files whose checksums are right.
+    if(suite MATCHES "^(snapshot|particles)$")
         target_link_libraries(${program} PRIVATE worldbit_deps::xxhash)
     endif()
 

@@ -97,7 +97,7 @@ static void capture_column(capture *c, const wbi_column *column, wbi_saved_colum
     wbi_saved_values_move(saved, column, true);
     if (!(column->flags & WBI_OWNS)) return;
     WBI_EACH_ROW(row, &column->present)
-    wbi_values_retain(&c->world->heap, store->type, wbi_column_cell(column, row), 1);
+        wbi_values_retain(&c->world->heap, store->type, wbi_column_cell(column, row), 1);
 }
 
 static wbi_saved_chunk *capture_chunk(capture *c, const wbi_chunk *chunk) {
@@ -137,7 +137,7 @@ static void capture_chunks(capture *c, wbi_image *image) {
     for (uint32_t index = 0; index < image->chunk_count; index++) {
         const wbi_chunk *chunk = storage->chunks.items[index];
         bool outside = chunk && chunk->registered && !wbi_scope_has_chunk(c->scope, chunk);
-        wbi_saved_chunk *saved = !outside && wbi_chunk_counts(storage, chunk) ? capture_chunk(c, chunk) : NULL;
+        wbi_saved_chunk *saved = chunk && !outside && wbi_chunk_counts(storage, chunk) ? capture_chunk(c, chunk) : NULL;
         if (!c->memory) continue;
         image->chunks[index] = saved;
         image->outside[index] = outside;

@@ -138,7 +138,7 @@ static void restore_column(restoring *r, wbi_column *column, const wbi_saved_col
         wbi_links_drop(&r->world->storage);
     if (column->flags & WBI_OWNS) {
         WBI_EACH_ROW(row, &column->present)
-        wbi_values_release(&r->world->heap, column->store->type, wbi_column_cell(column, row), 1);
+            wbi_values_release(&r->world->heap, column->store->type, wbi_column_cell(column, row), 1);
     }
     restore_rows(column, saved);
     if (!saved) return;

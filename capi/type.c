@@ -11,7 +11,7 @@ wb_status wb_register_all(wb_world world, const wb_type_desc *types, uint32_t co
 
 wb_type wb_type_find(wb_world world, const char *name) {
     WBI_WORLD_OR_0(w, world);
-    const wbi_type *type = name ? wbi_registry_find(&w->registry, name) : NULL;
+    const wbi_type *type = name ? wbi_registry_resolve(&w->registry, name) : NULL;
     if (type) return type->id;
     if (name) {
         wbi_error_format(WB_ERROR_TYPE,

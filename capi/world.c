@@ -41,6 +41,11 @@ wb_status wb_world_describe(wb_world world, wb_world_info *info) {
     return wbi_descriptor_write(wb_world_info, info, &own);
 }
 
+uint64_t wb_world_epoch(wb_world world) {
+    WBI_WORLD_OR_0(w, world);
+    return w->epoch + 1;
+}
+
 wb_status wb_world_clear(wb_world world) {
     WBI_WORLD(w, world);
     return wbi_world_clear(w);

@@ -16,7 +16,7 @@ static wb_status resolve_type(const wbi_registry *registry, const wb_method_para
     *type = NULL;
     if (!param->type_name && !param->type && param->flags & WB_ARG_BUFFER) return WB_OK;
     wb_type id = param->type == 0 && param->flags & WB_ARG_TYPE ? WB_U32 : param->type;
-    *type = param->type_name ? wbi_registry_find(registry, param->type_name) : wbi_registry_peek(registry, id);
+    *type = param->type_name ? wbi_registry_resolve(registry, param->type_name) : wbi_registry_peek(registry, id);
     if (!*type && param->type_name)
         return wbi_fail(WB_ERROR_TYPE, "its type %s is not registered: register it first", param->type_name);
     if (!*type) return wbi_fail(WB_ERROR_TYPE, "its type %u is not registered: set `type` or `type_name`", id);

@@ -112,7 +112,7 @@ wb_status wbi_plugin_remove(wbi_app *app, const char *name) {
 static const char *unmet_dependency(wbi_app *app, const wb_plugin_desc *desc) {
     for (uint32_t i = 0; i < desc->dependency_count; i++) {
         const char *name = desc->dependencies[i];
-        const wbi_type *type = wbi_registry_find(wbi_worlds_registry(app->world), name);
+        const wbi_type *type = wbi_registry_resolve(wbi_worlds_registry(app->world), name);
         const wbi_app_resources *all = &app->resources;
         const wbi_app_resource *resource =
             type && type->id < all->by_type.capacity ? all->by_type.items[type->id] : NULL;

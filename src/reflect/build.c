@@ -61,6 +61,7 @@ static wb_status check_shape(const wb_type_desc *desc) {
                        (category & WBI_CATEGORY(RELATION) ? WB_TYPE_MANY_TARGETS | WB_TYPE_DESTROY_WITH_TARGET : 0) |
                        (category & WBI_CATEGORY(RESOURCE) ? WB_TYPE_WORLD_SCOPE : 0);
     if (category & WBI_CATEGORY(KIND)) allowed = 0;
+    allowed |= WB_TYPE_SEALED;
     const char *noun = wbi_category_noun(desc->category);
     if (desc->flags & ~allowed) return MALFORMED("%s cannot have the flags 0x%x", noun, desc->flags & ~allowed);
     if (desc->size > WB_MAX_TYPE_SIZE)
@@ -79,8 +80,8 @@ static wb_status check_shape(const wb_type_desc *desc) {
 }
 
 static wb_status resolve_field_type(const builder *b, const wb_field_desc *desc, const wbi_type **type) {
-    *type =
-        desc->type_name ? wbi_registry_find(b->registry, desc->type_name) : wbi_registry_peek(b->registry, desc->type);
+    *type = desc->type_name ? wbi_registry_resolve(b->registry, desc->type_name)
+                            : wbi_registry_peek(b->registry, desc->type);
     if (!*type && desc->type_name) {
         return wbi_fail(WB_ERROR_TYPE,
                         "field %s has the type %s, which is not registered: register it first or in the same call",

@@ -43,6 +43,15 @@ const wbi_type *wbi_registry_find(const wbi_registry *registry, const char *name
     return type;
 }
 
+const wbi_type *wbi_registry_resolve(const wbi_registry *registry, const char *name) {
+    const wbi_type *exact = wbi_registry_find(registry, name);
+    size_t length = strlen(name);
+    if (exact || length > WB_MAX_NAME) return exact;
+    char qualified[sizeof "wb." + WB_MAX_NAME] = "wb.";
+    memcpy(qualified + strlen(qualified), name, length + 1);
+    return wbi_registry_find(registry, qualified);
+}
+
 void wbi_registry_explain(const wbi_registry *registry, wb_type id, uint32_t categories) {
     const wbi_type *type = wbi_registry_peek(registry, id);
     if (!type) {

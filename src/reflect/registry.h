@@ -22,6 +22,9 @@ WBI_INLINE const wbi_type *wbi_registry_peek(const wbi_registry *registry, wb_ty
 }
 const wbi_type *wbi_registry_find(const wbi_registry *registry, const char *name);
 
+// The same for a name that a user typed, who may leave out the "wb." of a standard plugin's type.
+const wbi_type *wbi_registry_resolve(const wbi_registry *registry, const char *name);
+
 WBI_COLD void wbi_registry_explain(const wbi_registry *registry, wb_type id, uint32_t categories);
 
 // The type if its category is among `categories`; else NULL, with WB_ERROR_TYPE as the last error.

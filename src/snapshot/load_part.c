@@ -230,6 +230,7 @@ static wb_status commit(const merger *g) {
     for (const merge *m = g->merges; m < end; m++) enter_news(load, m);
     bool is_heard = wbi_load_is_heard(world);
     wbi_change_begin(world);
+    world->epoch++;
     for (const merge *m = g->merges; is_heard && m < end; m++) {
         wbi_chunk *chunk = world->storage.chunks.items[m->stored->index];
         wbi_bitmap resident;

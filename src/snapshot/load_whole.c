@@ -130,6 +130,7 @@ wb_status wbi_load_whole(wbi_load *load) {
     const wbi_snapshot *snapshot = load->snapshot;
     WBI_TRY(prepare(load));
     wbi_change_begin(world);
+    world->epoch++;
     if (wbi_load_is_heard(world)) announce_departures(world);
     wbi_loops_end(&world->queries, "the world was loaded from a snapshot");
     wbi_objects_retire_all(world, false);

@@ -72,6 +72,8 @@ static wb_status replace(redefinition *r, const wbi_type *old, const wb_type_des
     r->former[old->id] = wbi_registry_swap(registry, type);
     const wbi_store *store = r->world->storage.stores.items[old->id];
     WBI_TRY(wbi_category_check(old, type));
+    if (wbi_type_has(old, WB_TYPE_SEALED))
+        return wbi_fail(WB_ERROR_TYPE, "%s is sealed, since compiled code relies on its layout", old->desc.name);
     if (!store || !store->watchers.count || wbi_type_has(type, WB_TYPE_TRACKED)) return WB_OK;
     return wbi_fail(WB_ERROR_BUSY, "%s must stay tracked while a query has a change term for it", old->desc.name);
 }
@@ -164,6 +166,7 @@ wb_status wbi_redefine(wbi_world *world, const wb_type_desc *types, uint32_t cou
         wbi_migrator_free(&migrator);
     }
     conclude(&r, status == WB_OK);
+    world->epoch++;
     wbi_report_finish(notes, status, report);
     return status;
 }

@@ -267,6 +267,7 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
         WBI_TRY(wbi_image_capture(&before));
     }
     wbi_change_begin(world);
+    world->epoch++;
     world->replacing = true;
     if (flags & WB_RESTORE_REPORT) wbi_image_report(image, NULL);
     world->replacing = false;

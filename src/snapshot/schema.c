@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_NAMES = 65536, KNOWN_FLAGS = 31 };
+enum { MAX_NAMES = 65536, KNOWN_FLAGS = 63 };
 
 // By WB_CATEGORY_*.
 static const char *const categories[] = {"component", "tag",      "event",  "relation", "list",

@@ -223,6 +223,7 @@ static wb_status carry_out(transfer *t) {
     wbi_world *world = t->world;
     const wbi_report *ids = t->report;
     wbi_change_begin(world);
+    world->epoch++;
     world->replacing = true;
     tell(t, ids->old_ids, WBI_ON_REMOVE, WB_REASON_UNLOAD);
     world->replacing = false;

@@ -212,6 +212,7 @@ wb_status wbi_unload_many(wbi_world *world, const wb_entity *entities, uint32_t 
         wbi_notify_entity(world, chunk, row, WBI_ON_REMOVE, WB_REASON_UNLOAD);
         take_data(world, chunk, row);
         wbi_slot_unload(&world->storage, chunk, row);
+        world->epoch++;
         if (!chunk->loaded.present.blocks) wbi_reclaim(world, chunk);
     }
     return wbi_change_end(world);

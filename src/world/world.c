@@ -117,6 +117,7 @@ wb_status wbi_world_trim(wbi_world *world) {
         return wbi_fail(WB_ERROR_BUSY, "cannot trim the world while a loop is open: close it first");
     wbi_queries_trim(&world->queries);
     wbi_storage_trim(&world->storage);
+    world->epoch++;
     wbi_cascade_free(world);
     free_scratch(world);
     return WB_OK;

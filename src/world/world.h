@@ -52,6 +52,7 @@ struct wbi_world {
     wbi_workers workers;
     wbi_chain dependents;
     bool replacing; // Observers are hearing of what is about to be replaced; see replace.h.
+    uint64_t epoch; // Counts what wb_world_epoch reports.
     wb_world handle;
     uint64_t app;           // The handle of the app that owns it, or 0.
     wbi_remap_fn remap;     // Lets that app follow a transfer; NULL without one.

@@ -53,7 +53,8 @@ enum {
     WB_TYPE_TRACKED = 2,             ///< Allows added, changed and removed terms.
     WB_TYPE_MANY_TARGETS = 4,        ///< Relation: a source may have any number of targets.
     WB_TYPE_DESTROY_WITH_TARGET = 8, ///< Relation: a target's death destroys its sources. Default: it unlinks them.
-    WB_TYPE_WORLD_SCOPE = 16         ///< Resource: an app keeps it in its current world, not across travel.
+    WB_TYPE_WORLD_SCOPE = 16,        ///< Resource: an app keeps it in its current world, not across travel.
+    WB_TYPE_SEALED = 32              ///< Compiled code relies on its layout, so wb_redefine cannot change it.
 };
 
 enum {
@@ -118,7 +119,8 @@ typedef struct wb_field_info {
 /// has WB_WORLD_OPEN_TYPES.
 WB_API wb_status wb_register_all(wb_world world, const wb_type_desc *types, uint32_t count, wb_type *ids);
 
-/// The type with this name. 0 and WB_ERROR_TYPE if there is none.
+/// The type with this name. 0 and WB_ERROR_TYPE if there is none. The names of the standard plugins' types begin with
+/// "wb.", so that they never clash with yours; "Tween" finds "wb.Tween" unless you have a type of that name.
 WB_API wb_type wb_type_find(wb_world world, const char *name);
 
 /// Lists the world's types in order of id, the built-in ones included.

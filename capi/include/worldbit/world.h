@@ -64,6 +64,11 @@ WB_API uint32_t wb_world_state(wb_world world);
 /// Fills `info`, whose `struct_size` the caller has set.
 WB_API wb_status wb_world_describe(wb_world world, wb_world_info *info);
 
+/// A number for caches to compare. It grows whenever values are replaced without the usual notice, or pointers expire:
+/// at a restore, a delta, a load in place, an unload, a transfer, a redefinition and a trim. It is never 0, and is
+/// neither saved nor rolled back.
+WB_API uint64_t wb_world_epoch(wb_world world);
+
 /// Destroys every loaded entity, as wb_destroy_many would.
 WB_API wb_status wb_world_clear(wb_world world);
 

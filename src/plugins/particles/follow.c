@@ -11,7 +11,7 @@ typedef struct follower {
 
 static void drop(wbi_particles *self, follower *gone) {
     if (gone->system) wb_particle_system_destroy(gone->system);
-    wbi_free(&self->allocator, gone);
+    wbi_free(&self->service.allocator, gone);
 }
 
 // Taking an entry may move a later one into its place.
@@ -32,7 +32,8 @@ void wbi_particles_drop_followers(wbi_particles *self) {
 }
 
 wb_particle_system wbi_particles_system_of(const wbi_particles *self, wb_entity entity) {
-    const follower *found = self->world == wb_app_world(self->app) ? wbi_map_get(&self->followers, entity) : NULL;
+    const follower *found =
+        self->world == wb_app_world(self->service.app) ? wbi_map_get(&self->followers, entity) : NULL;
     return found ? found->system : 0;
 }
 
@@ -66,8 +67,8 @@ static wb_status follow_one(wbi_particles *self, wb_entity entity, const wb_part
     uint64_t identity = wbi_mix(wbi_mix(wbi_text_hash(path) + emitter->seed) + emitter->max_particles);
     follower *own = wbi_map_get(&self->followers, entity);
     if (!own) {
-        WBI_TRY(wbi_map_expect(&self->followers, &self->allocator, 1));
-        own = wbi_alloc_zero(&self->allocator, sizeof *own);
+        WBI_TRY(wbi_map_expect(&self->followers, &self->service.allocator, 1));
+        own = wbi_alloc_zero(&self->service.allocator, sizeof *own);
         if (!own) return WB_ERROR_MEMORY;
         wbi_map_put(&self->followers, entity, own);
     }
@@ -86,7 +87,7 @@ static wb_status follow_one(wbi_particles *self, wb_entity entity, const wb_part
 }
 
 static wb_status bind(wbi_particles *self) {
-    wb_world world = wb_app_world(self->app);
+    wb_world world = wb_app_world(self->service.app);
     if (self->world == world) return WB_OK;
     wbi_particles_drop_followers(self);
     if (self->emitters) wb_query_destroy(self->emitters);

@@ -7,7 +7,7 @@ typedef wb_particle_system system_id;
 #define SIZED(pointer) ((pointer)->struct_size = sizeof *(pointer), (pointer))
 
 static wb_status bake(const wbi_particles *self, const char *source, const char *output, uint32_t *baked) {
-    const wb_particle_bake_desc desc = {sizeof desc, 0, source, output, .allocator = &self->allocator};
+    const wb_particle_bake_desc desc = {sizeof desc, 0, source, output, .allocator = &self->service.allocator};
     wb_particle_bake_info info = {0};
     wb_status status = wb_particle_bake(&desc, SIZED(&info));
     *baked = info.baked;
@@ -114,14 +114,14 @@ static wb_status draw(wbi_particles *self, const wb_particle_camera *camera, sys
     wb_particle_camera view = *camera;
     wb_particle_mesh mesh;
     self->batches.count = 0;
-    wbi_arena_reset(&self->texts, &self->allocator);
+    wbi_arena_reset(&self->texts, &self->service.allocator);
     WBI_TRY((system ? wb_particle_system_draw : wb_particle_stage_draw)(system ? system : self->stage, SIZED(&view),
                                                                         self->buffers, SIZED(&mesh)));
-    WBI_TRY(wbi_array_reserve(&self->allocator, &self->batches, mesh.batch_count));
+    WBI_TRY(wbi_array_reserve(&self->service.allocator, &self->batches, mesh.batch_count));
     for (uint32_t i = 0; i < mesh.batch_count; i++) {
         wb_particle_batch copy = mesh.batches[i];
-        copy.texture = wbi_arena_text(&self->texts, &self->allocator, copy.texture);
-        copy.shader = wbi_arena_text(&self->texts, &self->allocator, copy.shader);
+        copy.texture = wbi_arena_text(&self->texts, &self->service.allocator, copy.texture);
+        copy.shader = wbi_arena_text(&self->texts, &self->service.allocator, copy.shader);
         if (!copy.texture || !copy.shader) return WB_ERROR_MEMORY;
         wbi_array_push(&self->batches, copy);
     }
@@ -151,7 +151,8 @@ static wb_status batch(const wbi_particles *self, uint32_t index, void *state, c
 #define FLOATS(Struct, member) WB_ARRAY_FIELD(wb_particle_##Struct, member, WB_F32)
 #define FLOAT(Struct, member) WB_FIELD(wb_particle_##Struct, member, WB_F32)
 #define COUNT(Struct, member) WB_FIELD(wb_particle_##Struct, member, WB_U32)
-#define STRUCT(Name, size, fields) {WB_NAMED(Name, WB_CATEGORY_STRUCT), size, fields, WB_COUNT(fields)}
+#define STRUCT(Name, bytes, array)                                                                                     \
+    {WBI_TYPE(Name, STRUCT, 0), .size = (bytes), .fields = (array), .field_count = WB_COUNT(array)}
 
 static const wb_field_desc setup_fields[] = {FLOATS(setup, transform), FLOATS(setup, offset), FLOAT(setup, look_angle),
                                              FLOAT(setup, scale), FLOATS(setup, target)};
@@ -193,7 +194,7 @@ static const wb_type_desc structs[] = {
 #define SYSTEM WB_ARG("system", WB_U64, 0)
 #define SEED WB_ARG("seed", WB_U64, WB_ARG_OPTIONAL)
 #define MAX_PARTICLES WB_ARG("max_particles", WB_U32, WB_ARG_OPTIONAL)
-#define RESULT(name, Type) WB_ARG(name, 0, WB_ARG_RESULT, .type_name = #Type)
+#define RESULT(name, Type) WB_ARG(name, 0, WB_ARG_RESULT, .type_name = "wb." #Type)
 #define PARAMS(name, ...) static const wb_method_param_desc name##_params[] = {__VA_ARGS__}
 #define METHOD(name, doc) WB_METHOD(#name, name, name##_params, doc)
 #define READER(name, doc) WB_METHOD(#name, name, name##_params, doc, .flags = WB_METHOD_READ_ONLY)
@@ -204,7 +205,7 @@ PARAMS(set_budget, WB_ARG("max_systems", WB_U32, WB_ARG_OPTIONAL), MAX_PARTICLES
 PARAMS(invalidate, WB_ARG("path", WB_STRING, WB_ARG_OPTIONAL));
 PARAMS(play, WB_ARG("path", WB_STRING, 0), SEED, MAX_PARTICLES, WB_ARG("system", WB_U64, WB_ARG_RESULT));
 PARAMS(system_of, WB_ARG("entity", WB_ENTITY, 0), WB_ARG("system", WB_U64, WB_ARG_RESULT));
-PARAMS(setup, SYSTEM, WB_ARG("setup", 0, 0, .type_name = "ParticleSetup"));
+PARAMS(setup, SYSTEM, WB_ARG("setup", 0, 0, .type_name = "wb.ParticleSetup"));
 PARAMS(respawn, SYSTEM, SEED);
 PARAMS(prewarm, SYSTEM, WB_ARG("seconds", WB_F32, WB_ARG_OPTIONAL));
 PARAMS(set_scale, SYSTEM, WB_ARG("scale", WB_F32, 0));
@@ -217,9 +218,9 @@ PARAMS(bounds, SYSTEM, RESULT("bounds", ParticleBounds));
 PARAMS(live_bounds, SYSTEM, RESULT("bounds", ParticleBounds));
 PARAMS(sprite_frame, SYSTEM, WB_ARG("pixels_per_unit", WB_F32, 0), WB_ARG("tilt", WB_F32, WB_ARG_OPTIONAL),
        RESULT("frame", ParticleFrame));
-PARAMS(draw, WB_ARG("camera", 0, WB_ARG_OPTIONAL, .type_name = "ParticleCamera"),
+PARAMS(draw, WB_ARG("camera", 0, WB_ARG_OPTIONAL, .type_name = "wb.ParticleCamera"),
        WB_ARG("system", WB_U64, WB_ARG_OPTIONAL),
-       WB_ARG("vertices", 0, WB_ARG_RESULT | WB_ARG_BUFFER, .type_name = "ParticleVertex"),
+       WB_ARG("vertices", 0, WB_ARG_RESULT | WB_ARG_BUFFER, .type_name = "wb.ParticleVertex"),
        WB_ARG("indices", WB_U32, WB_ARG_RESULT | WB_ARG_BUFFER), WB_ARG("batch_count", WB_U32, WB_ARG_RESULT));
 PARAMS(batch, WB_ARG("index", WB_U32, 0), RESULT("batch", ParticleBatch), WB_ARG("texture", WB_STRING, WB_ARG_RESULT),
        WB_ARG("shader", WB_STRING, WB_ARG_RESULT));
@@ -247,10 +248,8 @@ static const wb_method_desc methods[] = {
     READER(batch, "One draw call of the last mesh, counting from 0."),
 };
 
-wb_status wbi_particles_define(wb_app app, wb_type resource) {
-    WBI_TRY(wb_register_all(wb_app_world(app), structs, WB_COUNT(structs), NULL));
-    const wb_resource_desc desc = {
-        sizeof desc, resource,          0,
-        methods,     WB_COUNT(methods), .doc = "Bakes and plays particle effects, and builds their meshes."};
-    return wb_app_resource_define(app, &desc);
+wb_status wbi_particles_describe(wb_app app, wb_type type, wb_resource_desc *desc) {
+    *desc = (wb_resource_desc){sizeof *desc, type, .methods = methods, .method_count = WB_COUNT(methods),
+                               .doc = "Bakes and plays particle effects, and builds their meshes."};
+    return wb_register_all(wb_app_world(app), structs, WB_COUNT(structs), NULL);
 }

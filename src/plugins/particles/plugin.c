@@ -13,17 +13,16 @@ static wb_status run(void *user, void *const *args) {
     return first.status == WB_OK ? WB_OK : wbi_error_raise(&first);
 }
 
-static void release(void *object) {
+static void close_particles(void *object) {
     wbi_particles *self = object;
-    wb_allocator allocator = self->allocator;
+    const wb_allocator *allocator = &self->service.allocator;
     wbi_particles_drop_followers(self);
     if (self->emitters) wb_query_destroy(self->emitters);
     if (self->stage) wb_particle_stage_destroy(self->stage);
     if (self->buffers) wb_particle_buffers_destroy(self->buffers);
-    wbi_map_free(&self->followers, &allocator);
-    wbi_arena_free(&self->texts, &allocator);
-    wbi_array_free(&allocator, &self->batches);
-    wbi_free(&allocator, self);
+    wbi_map_free(&self->followers, allocator);
+    wbi_arena_free(&self->texts, allocator);
+    wbi_array_free(allocator, &self->batches);
 }
 
 enum { EMITTER, RESOURCE, TYPE_COUNT };
@@ -35,35 +34,26 @@ static wb_status register_types(wb_world world, wb_type *ids) {
         WB_FIELD(wb_particle_emitter, max_particles, WB_U32), WB_FIELD(wb_particle_emitter, stopped, WB_BOOL)};
     static const wb_particle_emitter usual = {.scale = 1};
     static const wb_type_desc types[TYPE_COUNT] = {
-        [EMITTER] = {WB_NAMED(ParticleEmitter, WB_CATEGORY_COMPONENT), sizeof usual, fields, WB_COUNT(fields),
-                     .default_value = &usual},
-        [RESOURCE] = {WB_NAMED(Particles, WB_CATEGORY_RESOURCE)},
+        [EMITTER] = {WBI_DATA(ParticleEmitter, COMPONENT, 0, wb_particle_emitter, fields), .default_value = &usual},
+        [RESOURCE] = {WBI_TYPE(Particles, RESOURCE, 0)},
     };
     return wb_register_all(world, types, TYPE_COUNT, ids);
-}
-
-static wb_status insert_resource(wb_app app, const wb_type *ids) {
-    wb_app_info info = {.struct_size = sizeof info};
-    WBI_TRY(wb_app_describe(app, &info));
-    wbi_particles *self = wbi_alloc(info.allocator, sizeof *self);
-    if (!self) return WB_ERROR_MEMORY;
-    *self = (wbi_particles){.app = app, .allocator = *info.allocator, .emitter = ids[EMITTER]};
-    self->transform = wb_type_find(wb_app_world(app), "WorldTransform");
-    const wb_particle_stage_desc stage = {.struct_size = sizeof stage, .allocator = info.allocator};
-    wb_status status = wb_particle_stage_create(&stage, &self->stage);
-    if (status == WB_OK) status = wb_particle_buffers_create(info.allocator, &self->buffers);
-    if (status == WB_OK) status = wb_app_resource_insert(app, ids[RESOURCE], NULL, self, release, 0);
-    if (status != WB_OK) release(self);
-    return status;
 }
 
 static wb_status build(void *user, wb_app app) {
     (void)user;
     static const char *const after[] = {"Transform.update"};
     wb_type ids[TYPE_COUNT];
+    wb_resource_desc resource;
     WBI_TRY(register_types(wb_app_world(app), ids));
-    WBI_TRY(wbi_particles_define(app, ids[RESOURCE]));
-    WBI_TRY(insert_resource(app, ids));
+    WBI_TRY(wbi_particles_describe(app, ids[RESOURCE], &resource));
+    wbi_particles *self = wbi_service_publish(app, &resource, sizeof *self, close_particles);
+    if (!self) return wb_last_status();
+    self->emitter = ids[EMITTER];
+    self->transform = wb_type_find(wb_app_world(app), "wb.WorldTransform");
+    const wb_particle_stage_desc stage = {.struct_size = sizeof stage, .allocator = &self->service.allocator};
+    WBI_TRY(wb_particle_stage_create(&stage, &self->stage));
+    WBI_TRY(wb_particle_buffers_create(&self->service.allocator, &self->buffers));
     const wb_param_desc params[] = {WB_PARAM(WB_PARAM_OBJECT, ids[RESOURCE]), WB_RES(WB_TIME)};
     return wb_system_add(app, &(wb_system_desc){sizeof(wb_system_desc), "Particles.update", WB_POST_UPDATE,
                                                 .callback = run, .params = params, .param_count = WB_COUNT(params),

@@ -4,13 +4,11 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-
-#include <worldbit/worldbit.h>
+#include "plugins/service.h"
 
 // The object of the resource "Particles".
 typedef struct wbi_particles {
-    wb_app app;
-    wb_allocator allocator;
+    wbi_service service;
     wb_particle_stage stage;
     wb_type emitter, transform;
     wb_world world; // That the query and the followers belong to.
@@ -33,7 +31,7 @@ void wbi_particles_drop_followers(wbi_particles *self);
 // 0 if the entity has none.
 wb_particle_system wbi_particles_system_of(const wbi_particles *self, wb_entity entity);
 
-// Registers the structs that the methods use, and defines the resource.
-wb_status wbi_particles_define(wb_app app, wb_type resource);
+// Registers the structs that the methods use, and fills in the resource's definition.
+wb_status wbi_particles_describe(wb_app app, wb_type type, wb_resource_desc *desc);
 
 #endif

@@ -40,7 +40,7 @@ class Transforms : public testing::Test {
     wb_status ask(wb_entity entity, Point &point) const {
         wb_argument args[] = {WB_ARGUMENT(WB_ENTITY, &entity), WB_ARGUMENT(WB_F32, point.data()),
                               WB_ARGUMENT(WB_F32, &point[1]), WB_ARGUMENT(WB_F32, &point[2])};
-        return wb_method_call(app, wb_type_find(world(), "Transforms"), "position", args, 4);
+        return wb_method_call(app, wb_type_find(world(), "Transform"), "position", args, 4);
     }
 
     // After one more frame.
@@ -120,7 +120,7 @@ TEST_F(Transforms, UpdateCanBeCalledBetweenFramesAndPositionNamesWhatIsMissing) 
     const wb_entity entity = spawn(3);
     Point point{};
     EXPECT_FAILS(ask(entity, point), WB_ERROR_MISSING, "WorldTransform");
-    ASSERT_OK(wb_method_call(app, wb_type_find(world(), "Transforms"), "update", nullptr, 0));
+    ASSERT_OK(wb_method_call(app, wb_type_find(world(), "Transform"), "update", nullptr, 0));
     ASSERT_OK(ask(entity, point));
     EXPECT_EQ(point[0], 3);
     ASSERT_OK(wb_destroy(world(), entity));
@@ -137,15 +137,24 @@ TEST_F(Transforms, AWorldTransformThatWasRemovedComesBackRight) {
     }
 }
 
-TEST_F(Transforms, ARedefinedTransformIsAnError) {
+TEST_F(Transforms, ItsTypesCannotBeRedefined) {
     const wb_entity entity = spawn(1);
-    ASSERT_EQ(place(entity)[0], 1);
     const wb_field_desc fields[] = {field("x", 0, WB_F32)};
-    const wb_type_desc small = data_type("WorldTransform", WB_CATEGORY_COMPONENT, 4, fields, WB_TYPE_TRACKED);
-    ASSERT_OK(wb_redefine(world(), &small, 1, nullptr, 0, nullptr));
-    Point point{};
-    EXPECT_FAILS(wb_app_step(app, 1), WB_PARTIAL_CALLBACK, "WorldTransform was redefined");
-    EXPECT_FAILS(ask(entity, point), WB_ERROR_TYPE, "WorldTransform was redefined");
+    const wb_type_desc small = data_type("wb.WorldTransform", WB_CATEGORY_COMPONENT, 4, fields, WB_TYPE_TRACKED);
+    EXPECT_FAILS(wb_redefine(world(), &small, 1, nullptr, 0, nullptr), WB_ERROR_TYPE, "wb.WorldTransform is sealed");
+    EXPECT_EQ(place(entity)[0], 1);
+}
+
+TEST_F(Transforms, AUsersTypeOfTheSameNameIsAnotherType) {
+    const wb_entity entity = spawn(1);
+    const wb_field_desc fields[] = {field("x", 0, WB_F32)};
+    const wb_type_desc own = data_type("WorldTransform", WB_CATEGORY_COMPONENT, 4, fields);
+    wb_type id = 0;
+    ASSERT_OK(wb_register_all(world(), &own, 1, &id));
+    EXPECT_EQ(wb_type_find(world(), "WorldTransform"), id);
+    EXPECT_EQ(wb_type_find(world(), "wb.WorldTransform"), global);
+    EXPECT_NE(id, global);
+    EXPECT_EQ(place(entity)[0], 1);
 }
 
 } // namespace

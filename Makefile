@@ -4,13 +4,14 @@
 #   make test     run every test suite
 #   make lint     check formatting, static analysis, types, compiler warnings and the floor rule
 #   make check    run the slower gates: the tests under ASan with UBSan, and under TSan
+#   make packages build the packages and the builds for other platforms, and try each
 #   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
 #   make format   rewrite the sources in the project's format
 #
-# A binding plugs in through bindings/<language>/<language>.mk, which is included at the end of this file:
+# bindings/<language>/<language>.mk and packaging/*.mk are included at the end of this file, and plug in like this:
 #
-#   test: test-ruby                        add a step to demo, test, lint, check, bench or format
+#   test: test-ruby                        add a step to one of the commands
 #   test-ruby: setup-ruby library          `library` builds $(LIBRARY); `tree-release` builds all of $(RELEASE)
 #   	ruby tests/ruby/all.rb
 #   .PHONY: test-ruby
@@ -23,11 +24,14 @@
 #   APT_release += ruby-dev                group, set up before it is configured. CTest runs the tests it registers.
 #   MYPY_SOURCES += bindings/ruby/gen.py   more Python source for `mypy --strict`
 #
+# CI runs steps side by side, with `make --jobs`. So a step names all that it needs as prerequisites and never counts on
+# their order, writes only in a folder of its own, and builds in a tree with `$(call build,TREE,TARGETS)`, after
+# configure-TREE.
+#
 # Without micromamba, setup-<group> only explains what to do. A step that then lacks its tool runs
 # `$(SKIP) "what and why"`, which fails in CI.
 
 .DEFAULT_GOAL := help
-.NOTPARALLEL:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
@@ -46,7 +50,15 @@ BENCH := $(RELEASE)/tests/bench/worldbit_bench
 SKIP := sh tools/setup.sh skip
 CTEST := ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
-.PHONY: help demo test lint check bench format clean library
+# Runs the command that follows while no other step holds the lock of that name.
+ifneq ($(shell command -v flock),)
+locked = mkdir -p "$(BUILD)/locks" && flock --close "$(BUILD)/locks/$(1)"
+else
+.NOTPARALLEL:
+endif
+build = $(call locked,tree-$(1)) cmake --build "$(BUILD)/$(1)" --parallel $(JOBS) $(if $(2),--target $(2))
+
+.PHONY: help demo test lint check packages bench format clean library
 help:
 	@sed -n 's/^#   make /make /p' Makefile
 
@@ -70,9 +82,9 @@ CONDA_peers := entt=3.16
 
 quoted = $(foreach word,$(1),'$(word)')
 setup-%:
-	@sh tools/setup.sh apt $(call quoted,$(APT_$*))
-	@sh tools/setup.sh pip "$(VENV)" $(call quoted,$(PIP_$*))
-	@sh tools/setup.sh conda "$(CONDA)/$*" $(call quoted,$(CONDA_$*))
+	@$(if $(APT_$*),$(call locked,apt) sh tools/setup.sh apt $(call quoted,$(APT_$*)))
+	@$(if $(PIP_$*),$(call locked,pip) sh tools/setup.sh pip "$(VENV)" $(call quoted,$(PIP_$*)))
+	@$(if $(CONDA_$*),$(call locked,conda) sh tools/setup.sh conda "$(CONDA)/$*" $(call quoted,$(CONDA_$*)))
 
 # CMake trees
 
@@ -91,10 +103,10 @@ configure-%: setup-library setup-%
 		-DWB_WERROR=$(WERROR) -DWB_SPARK=ON -DWB_EFFEKSEER=ON $(CMAKE_$*)
 
 tree-%: configure-%
-	cmake --build "$(BUILD)/$*" --parallel $(JOBS)
+	$(call build,$*)
 
 library: configure-release
-	cmake --build "$(RELEASE)" --parallel $(JOBS) --target worldbit
+	$(call build,release,worldbit)
 
 # Tests
 
@@ -119,12 +131,12 @@ check-tsan: tree-tsan
 .PHONY: demo-host bench-program bench-native
 demo: demo-host
 demo-host: configure-demo
-	cmake --build "$(BUILD)/demo" --parallel $(JOBS) --target example_host
+	$(call build,demo,example_host)
 	"$(BUILD)/demo/examples/c/example_host" "$(BUILD)/demo/$(notdir $(LIBRARY))"
 
 bench: bench-native
 bench-program: setup-peers configure-release
-	cmake --build "$(RELEASE)" --parallel $(JOBS) --target worldbit_bench
+	$(call build,release,worldbit_bench)
 
 bench-native: bench-program
 	"$(BENCH)" $(if $(QUICK),--quick) $(ROWS)
@@ -163,4 +175,4 @@ format-sources: setup-lint
 	"$(BIN)/ruff" check --select I --fix --quiet .
 	"$(BIN)/ruff" format .
 
-include $(sort $(wildcard bindings/*/*.mk))
+include $(sort $(wildcard bindings/*/*.mk)) $(sort $(wildcard packaging/*.mk))

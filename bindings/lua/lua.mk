@@ -18,10 +18,10 @@ CMAKE_asan += $(WITH_LUA)
 
 .PHONY: lua test-lua check-lua test-languages lint-lua format-lua bench-lua
 lua: configure-release
-	cmake --build "$(RELEASE)" --parallel $(JOBS) --target worldbit_lua
+	$(call build,release,worldbit_lua)
 
 lua-tests-%: configure-%
-	cmake --build "$(BUILD)/$*" --parallel $(JOBS) --target worldbit_lua_tests
+	$(call build,$*,worldbit_lua_tests)
 	$(CTEST) "$(BUILD)/$*" --label-regex lua
 
 test-lua: lua-tests-release
@@ -29,7 +29,7 @@ check-lua: lua-tests-asan
 
 test: test-languages
 test-languages: setup-python python-package-release lua
-	cmake --build "$(RELEASE)" --parallel $(JOBS) --target scenario abacus
+	$(call build,release,scenario abacus)
 	WB_TREE="$(RELEASE)" "$(PYTHON)" -m pytest --quiet tests/languages
 
 lint: lint-lua

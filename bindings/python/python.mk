@@ -25,7 +25,7 @@ MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows
 
 .PHONY: demo-python test-python check-python bench-python
 python-package-%: configure-%
-	cmake --build "$(BUILD)/$*" --parallel $(JOBS) --target worldbit_python
+	$(call build,$*,worldbit_python)
 
 demo: demo-python
 demo-python: python-package-demo

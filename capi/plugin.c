@@ -19,6 +19,12 @@ wb_status wb_plugin_list(wb_app app, const char **out, uint32_t capacity, uint32
     return self ? wbi_part_list(self, &wbi_plugin_sort, out, capacity, count) : WB_ERROR_HANDLE;
 }
 
+wb_status wb_plugin_types(wb_app app, const char *name, wb_type *out, uint32_t capacity, uint32_t *count) {
+    WBI_REQUIRE(name);
+    const wbi_app *self = wbi_app_get(app);
+    return self ? wbi_plugin_types(self, name, out, capacity, count) : WB_ERROR_HANDLE;
+}
+
 wb_status wb_plugin_load(wb_app app, const char *module) {
     WBI_REQUIRE(module);
     wbi_app *self = wbi_app_open(app);

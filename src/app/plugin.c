@@ -11,7 +11,8 @@
 // Its spec keeps a wb_plugin_desc.
 typedef struct plugin {
     wbi_part part;
-    uint64_t built_at; // By the parts' clock. 0 before its build has ended, and once its cleanup has begun.
+    uint64_t built_at;            // By the parts' clock. 0 before its build has ended, and once its cleanup has begun.
+    wb_type first_type, end_type; // What its build registered. Ids are consecutive, and the same in every world.
     bool finished;
 } plugin;
 
@@ -108,6 +109,14 @@ wb_status wbi_plugin_remove(wbi_app *app, const char *name) {
     return wbi_error_raise(&failure);
 }
 
+wb_status wbi_plugin_types(const wbi_app *app, const char *name, wb_type *out, uint32_t capacity, uint32_t *count) {
+    WBI_TRY(wbi_listing_begin(out, capacity, count));
+    const plugin *found = (const plugin *)wbi_part_get(app, &wbi_plugin_sort, name, "plugin");
+    if (!found) return WB_ERROR_MISSING;
+    for (wb_type id = found->first_type; id < found->end_type; id++) wbi_listing_add(out, capacity, count, id);
+    return WB_OK;
+}
+
 // The first dependency that the app lacks, or NULL.
 static const char *unmet_dependency(wbi_app *app, const wb_plugin_desc *desc) {
     for (uint32_t i = 0; i < desc->dependency_count; i++) {
@@ -130,7 +139,9 @@ static wb_status build(wbi_app *app, wbi_spec *spec) {
     if (!self) return WB_ERROR_MEMORY;
     wbi_part_add(&self->part, NULL);
     app->has_newcomers = true;
+    self->first_type = wbi_worlds_registry(app->world)->types.count;
     WBI_TRY(call(self, desc->build, "build"));
+    self->end_type = wbi_worlds_registry(app->world)->types.count;
     if (self->part.removed_at)
         return wbi_fail(WB_ERROR_STATE, "the guest of the plugin '%s' was destroyed during its build", spec->name);
     self->built_at = ++app->parts.clock;

@@ -27,6 +27,12 @@ static wb_status keep_text(const builder *b, const char **text) {
     return *text ? WB_OK : WB_ERROR_MEMORY;
 }
 
+static wb_status keep_doc(const builder *b, const char **doc) {
+    if (*doc && **doc) return keep_text(b, doc);
+    *doc = "";
+    return WB_OK;
+}
+
 wb_status wbi_name_check(const char *name, const char *what) {
     if (!name || !*name) return MALFORMED("%s has no name", what);
     size_t length = strlen(name);
@@ -128,6 +134,7 @@ static wb_status build_field(const builder *b, wb_field_desc *desc, wbi_field *f
         WBI_TRY(keep_text(b, &desc->default_text));
     }
     WBI_TRY(keep_text(b, &desc->name));
+    WBI_TRY(keep_doc(b, &desc->doc));
     WBI_TRY(keep_former_names(b, &desc->former_names, desc->former_name_count));
     desc->struct_size = sizeof *desc;
     desc->type = held->id;
@@ -190,6 +197,7 @@ static wb_status build_enumerator(const builder *b, wb_enumerator_desc *all, uin
     for (uint32_t i = 0; i < index; i++) {
         if (strcmp(all[i].name, one->name) == 0) return MALFORMED("two enumerators are named %s", one->name);
     }
+    WBI_TRY(keep_doc(b, &one->doc));
     return keep_text(b, &one->name);
 }
 
@@ -297,6 +305,7 @@ static wb_status build(const builder *b) {
     if (desc->category != WB_CATEGORY_EVENT) desc->event_capacity = 0;
     if (desc->category == WB_CATEGORY_EVENT && !desc->event_capacity) desc->event_capacity = DEFAULT_EVENT_CAPACITY;
     WBI_TRY(keep_text(b, &desc->name));
+    WBI_TRY(keep_doc(b, &desc->doc));
     WBI_TRY(keep_former_names(b, &desc->former_names, desc->former_name_count));
     if (desc->category == WB_CATEGORY_ENUM) {
         WBI_TRY(build_enum(b));

@@ -36,6 +36,9 @@ WB_API wb_status wb_plugin_remove(wb_app app, const char *name);
 /// Lists the plugins in the order that they were added. A name is valid while its plugin is.
 WB_API wb_status wb_plugin_list(wb_app app, const char **out, uint32_t capacity, uint32_t *count);
 
+/// Lists the types that were new to the app when a plugin's build registered them, itself or through a plugin it added.
+WB_API wb_status wb_plugin_types(wb_app app, const char *name, wb_type *out, uint32_t capacity, uint32_t *count);
+
 /// What a side module offers. It exports `const wb_module_desc *worldbit_module(void)`; WB_MODULE writes that.
 typedef struct wb_module_desc {
     uint32_t struct_size;

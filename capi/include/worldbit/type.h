@@ -72,6 +72,7 @@ typedef struct wb_field_desc {
     const char *default_text; ///< The default of a string field.
     const char *const *former_names; ///< Names under which snapshots may hold this field.
     uint32_t former_name_count;
+    const char *doc;
 } wb_field_desc;
 
 /// One named value of an enum.
@@ -79,6 +80,7 @@ typedef struct wb_enumerator_desc {
     uint32_t struct_size;
     const char *name;
     int64_t value;
+    const char *doc;
 } wb_enumerator_desc;
 
 struct wb_hooks_desc;
@@ -102,6 +104,8 @@ typedef struct wb_type_desc {
     uint32_t enumerator_count;
     uint32_t event_capacity;           ///< Event: how many unread events a channel keeps. Default 131,072.
     const struct wb_hooks_desc *hooks; ///< As by wb_type_set_hooks; ignored if the type is already registered.
+    /// For tools and generated wrappers, like those of fields and enumerators. Docs are neither compared nor saved.
+    const char *doc;
 } wb_type_desc;
 
 /// Where a field is, found by wb_field_find.

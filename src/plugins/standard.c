@@ -1,4 +1,5 @@
 // The plugins that come with the library. This is the only place that knows them all.
+#include "plugins/input/plugin.h"
 #include "plugins/particles/plugin.h"
 #include "plugins/transform/plugin.h"
 
@@ -6,6 +7,7 @@ enum { MOST_PLUGINS = 32 };
 
 wb_status wb_plugin_add_standard(wb_app app) {
     const wb_plugin_desc *const standard[MOST_PLUGINS] = {
+        wbi_input_plugin(),
         wbi_transform_plugin(),
         wbi_particles_plugin(),
     };

@@ -1,15 +1,21 @@
-# The shared library and its installation.
+# The library, as the target worldbit::worldbit.
 
 file(GLOB_RECURSE WB_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c" "${PROJECT_SOURCE_DIR}/capi/*.c")
 file(GLOB WB_PUBLIC_HEADERS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/include/worldbit/*.h")
 
-add_library(worldbit SHARED ${WB_SOURCES})
+if(WB_SHARED)
+    add_library(worldbit SHARED ${WB_SOURCES})
+    # The system gives a process one library of each soname, so the host, its bindings and its side modules share one.
+    set_target_properties(worldbit PROPERTIES SOVERSION ${WB_ABI_VERSION})
+else()
+    add_library(worldbit STATIC ${WB_SOURCES})
+endif()
 add_library(worldbit::worldbit ALIAS worldbit)
 wb_warnings(worldbit)
 set_target_properties(worldbit PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_definitions(worldbit PRIVATE WB_BUILDING WB_VERSION_TEXT="${PROJECT_VERSION}")
 target_include_directories(worldbit
-    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include>"
     PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(worldbit PRIVATE
     worldbit_deps::msgpack worldbit_deps::lz4 worldbit_deps::xxhash worldbit_deps::ffi Threads::Threads ${CMAKE_DL_LIBS})
@@ -38,9 +44,3 @@ if(UNIX AND NOT APPLE)
         target_link_options(worldbit PRIVATE "LINKER:-z,defs")
     endif()
 endif()
-
-install(TARGETS worldbit
-    LIBRARY COMPONENT runtime
-    RUNTIME COMPONENT runtime
-    ARCHIVE COMPONENT development)
-install(FILES ${WB_PUBLIC_HEADERS} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/worldbit" COMPONENT development)

@@ -11,17 +11,17 @@ if(NOT Python3_Interpreter_FOUND)
 endif()
 
 set(tools "${PROJECT_SOURCE_DIR}/tools")
-set(loader_header "${PROJECT_BINARY_DIR}/include/worldbit/loader.h")
-add_custom_command(OUTPUT "${loader_header}"
-    COMMAND Python3::Interpreter -B "${tools}/generate_loader.py" "${loader_header}"
+set(WB_LOADER_HEADER "${PROJECT_BINARY_DIR}/include/worldbit/loader.h")
+add_custom_command(OUTPUT "${WB_LOADER_HEADER}"
+    COMMAND Python3::Interpreter -B "${tools}/generate_loader.py" "${WB_LOADER_HEADER}"
     DEPENDS ${WB_PUBLIC_HEADERS} "${tools}/generate_loader.py" "${tools}/public_api.py" "${tools}/loader.h.in"
     VERBATIM)
-add_custom_target(worldbit_loader_header ALL DEPENDS "${loader_header}")
+add_custom_target(worldbit_loader_header ALL DEPENDS "${WB_LOADER_HEADER}")
 
 add_library(worldbit_loader INTERFACE)
 add_library(worldbit::loader ALIAS worldbit_loader)
 add_dependencies(worldbit_loader worldbit_loader_header)
-target_include_directories(worldbit_loader INTERFACE "${PROJECT_BINARY_DIR}/include" "${PROJECT_SOURCE_DIR}/capi/include")
+target_include_directories(worldbit_loader INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include>")
+set_target_properties(worldbit_loader PROPERTIES EXPORT_NAME loader)
 target_link_libraries(worldbit_loader INTERFACE ${CMAKE_DL_LIBS})
-
-install(FILES "${loader_header}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/worldbit" COMPONENT development)

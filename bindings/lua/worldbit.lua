@@ -1,5 +1,16 @@
 -- Worldbit for Lua 5.4 and LuaJIT: every public name.
-local native = require "worldbit.native"
+
+-- The module checks the ABI version itself, but it never runs if the library lacks one of its functions.
+local loaded, native = pcall(require, "worldbit.native")
+if not loaded then
+    if native:find "undefined symbol: wb_" or native:find "not found.*_wb_" or native:find "procedure could not be" then
+        native = "the Worldbit library that was loaded has another ABI version than this Lua module, or is an older "
+            .. "release: install the module and the library from the same release\n"
+            .. native
+    end
+    error(native, 0)
+end
+
 local apps = require "worldbit.app"
 local errors = require "worldbit.errors"
 local fields = require "worldbit.fields"

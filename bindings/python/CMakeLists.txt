@@ -56,7 +56,7 @@ set(package "${PROJECT_BINARY_DIR}/python/worldbit")
 set_target_properties(worldbit_python PROPERTIES
     PREFIX "" OUTPUT_NAME _native SUFFIX ${suffix}
     LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>"
-    INSTALL_RPATH "$<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>")
+    INSTALL_RPATH "${WB_ORIGIN}")
 if(NOT SKBUILD)
     file(GLOB stale "${package}/*.py")
     file(REMOVE ${stale} "${package}/py.typed")
@@ -70,10 +70,9 @@ if(NOT SKBUILD)
 endif()
 
 install(TARGETS worldbit_python LIBRARY DESTINATION worldbit COMPONENT python EXCLUDE_FROM_ALL)
-# A wheel cannot hold links, so the library goes in once, under the name that the extension asks for.
-if(WIN32)
-    set(library_name $<TARGET_FILE_NAME:worldbit>)
-else()
-    set(library_name $<TARGET_SONAME_FILE_NAME:worldbit>)
+wb_install_beside_binding(worldbit_python python worldbit)
+wb_install_development(python worldbit/include worldbit/cmake EXCLUDE_FROM_ALL)
+install(FILES "${WB_NOTICES}" DESTINATION worldbit COMPONENT python EXCLUDE_FROM_ALL)
+if(TARGET worldbit_loader_header)
+    add_dependencies(worldbit_python worldbit_loader_header)
 endif()
-install(PROGRAMS $<TARGET_FILE:worldbit> DESTINATION worldbit RENAME ${library_name} COMPONENT python EXCLUDE_FROM_ALL)

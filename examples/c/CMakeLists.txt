@@ -1,6 +1,9 @@
 # Each C file here is a program, example_<name>, and a test that it prints what its closing comment says.
 
 file(GLOB sources CONFIGURE_DEPENDS "*.c")
+if(NOT WB_SHARED)
+    list(FILTER sources EXCLUDE REGEX "/host\\.c$")
+endif()
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     set(program example_${name})

@@ -8,6 +8,29 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef WB_STATIC
+
+// A side module would bring the shared library with it, which knows none of this copy's handles.
+wb_status wbi_module_load(const char *module, wbi_module **loaded) {
+    *loaded = NULL;
+    return wbi_fail(WB_ERROR_STATE,
+                    "cannot load the module %s into a program that links Worldbit statically: link the shared library, "
+                    "or compile the module's plugins in and add them with wb_plugin_add",
+                    module);
+}
+
+void wbi_module_unload(wbi_module *module) {
+    (void)module;
+}
+
+wbi_symbol wbi_module_symbol(wbi_module *module, const char *name) {
+    (void)module;
+    (void)name;
+    return NULL;
+}
+
+#else
+
 enum { LONGEST_PATH = 4096 };
 
 // Its address tells the system which library this is.
@@ -94,3 +117,5 @@ wb_status wbi_module_load(const char *module, wbi_module **loaded) {
     if (length < 0 || (size_t)length >= room) return wbi_fail(WB_ERROR_IO, "the module's name is too long: %s", module);
     return load_file(path, loaded);
 }
+
+#endif

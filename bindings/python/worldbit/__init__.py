@@ -1,6 +1,6 @@
 """Worldbit: entity-component worlds that can be saved, rolled back and replicated exactly."""
 
-from . import particles
+from . import _loading, particles  # noqa: F401
 from ._abi import VERSION
 from ._app import App, Context, Engine
 from ._app_base import Time
@@ -58,6 +58,7 @@ from ._errors import (
 )
 from ._fields import Array, Entity, f32, f64, field, i8, i16, i32, i64, u8, u16, u32, u64
 from ._guest import Guest
+from ._installation import get_cmake_dir, get_include, get_library
 from ._method_exports import method
 from ._migration import Migration, Report
 from ._notices import Notice, On, OnAdd, OnRelationRemove, OnRelationSet, OnRemove, OnSet, Reason
@@ -205,6 +206,9 @@ __all__ = [
     "f32",
     "f64",
     "field",
+    "get_cmake_dir",
+    "get_include",
+    "get_library",
     "i8",
     "i16",
     "i32",

@@ -50,6 +50,11 @@ BENCH := $(RELEASE)/tests/bench/worldbit_bench
 SKIP := sh tools/setup.sh skip
 CTEST := ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
+# With TIMES set to a file, every command adds a line to it: see tools/time_steps.sh.
+ifdef TIMES
+SHELL = bash tools/time_steps.sh run $(TIMES) $(or $@,-)
+endif
+
 # Runs the command that follows while no other step holds the lock of that name.
 ifneq ($(shell command -v flock),)
 locked = mkdir -p "$(BUILD)/locks" && flock --close "$(BUILD)/locks/$(1)"
@@ -100,7 +105,7 @@ CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;snapshot;w
 .SECONDARY:
 configure-%: setup-library setup-%
 	cmake -S . -B "$(BUILD)/$*" -G Ninja --log-level=NOTICE -Wno-deprecated --no-warn-unused-cli \
-		-DWB_WERROR=$(WERROR) -DWB_SPARK=ON -DWB_EFFEKSEER=ON $(CMAKE_$*)
+		-DWB_WERROR=$(WERROR) -DWB_UNITY_TESTS=ON -DWB_SPARK=ON -DWB_EFFEKSEER=ON $(CMAKE_$*)
 
 tree-%: configure-%
 	$(call build,$*)

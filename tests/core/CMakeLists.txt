@@ -15,6 +15,9 @@ endif()
 file(GLOB kernel_sources CONFIGURE_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/base/cpu.c" "${PROJECT_SOURCE_DIR}/src/query/kernels*.c")
 
+# A whole build is then far quicker, as GoogleTest's templates are instantiated once a suite; one after an edit is slower.
+option(WB_UNITY_TESTS "Compile each suite as one translation unit" OFF)
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*")
 set(WB_TEST_SUITES "" CACHE STRING "The folders of tests/core to build; all of them if empty")
 if(WB_TEST_SUITES)
@@ -35,6 +38,10 @@ foreach(suite IN LISTS suites)
     if(suite STREQUAL "kernels")
         target_sources(${program} PRIVATE ${kernel_sources})
         target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    elseif(WB_UNITY_TESTS)
+        set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        # GCC takes every included file for a header, where a fixture in an anonymous namespace would be a mistake.
+        target_compile_options(${program} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     else()
         target_precompile_headers(${program} PRIVATE <gtest/gtest.h>)
     endif()

@@ -6,7 +6,7 @@
 namespace wbtest {
 namespace {
 
-uint32_t pick_cluster(Lockstep &t) {
+uint32_t pick_registered_cluster(Lockstep &t) {
     return std::next(t.model.ids.clusters.begin(), t.below(t.model.ids.clusters.size()))->first;
 }
 
@@ -30,7 +30,7 @@ void renew_queries_and_compare(Lockstep &t) {
 
 void save_a_part(Lockstep &t) {
     const Ids picked = pick_loaded(t);
-    const uint32_t cluster = pick_cluster(t);
+    const uint32_t cluster = pick_registered_cluster(t);
     const Indexes chunks = t.model.ids.chunks_of(cluster);
     const bool by_place = !chunks.empty() && t.one_in(2);
     const Indexes saved_chunks = !by_place ? Indexes{} : t.one_in(2) ? chunks : Indexes{t.pick(chunks)};
@@ -63,7 +63,7 @@ void load_the_part(Lockstep &t) {
 
 void transfer(Lockstep &t) {
     const Ids picked = pick_loaded(t);
-    const uint32_t cluster = pick_cluster(t);
+    const uint32_t cluster = pick_registered_cluster(t);
     wb_report handle = 0;
     ASSERT_OK(wb_transfer(t.world, picked.data(), picked.size(), cluster, &handle));
     Report report(handle);

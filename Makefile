@@ -74,6 +74,7 @@ clean:
 
 PIP_SWIG := swig~=4.5.1
 PIP_PYTEST := pytest~=9.0
+PIP_TIDY := clang-tidy~=23.1.5
 
 APT_library := gcc:cc libc6-dev:stdio.h cmake:cmake ninja-build:ninja python3:python3 libffi-dev:ffi.h \
 	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h libexpat1-dev:expat.h
@@ -81,8 +82,8 @@ APT_GTEST := g++:c++ libgtest-dev:gtest/gtest.h
 APT_release := $(APT_GTEST)
 APT_asan := $(APT_GTEST)
 APT_tsan := $(APT_GTEST)
-PIP_tools := $(PIP_PYTEST)
-PIP_lint := clang-format~=23.1.5 clang-tidy~=23.1.5 ruff~=0.17.8 mypy~=2.5.0
+PIP_tools := $(PIP_PYTEST) $(PIP_TIDY)
+PIP_lint := clang-format~=23.1.5 $(PIP_TIDY) ruff~=0.17.8 mypy~=2.5.0
 CONDA_peers := entt=3.16
 
 quoted = $(foreach word,$(1),'$(word)')

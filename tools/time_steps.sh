@@ -3,7 +3,7 @@
 #
 #   time_steps.sh run FILE STEP -c COMMAND    runs a command of a step, and adds its times to the file
 #   time_steps.sh report FILE                 prints each step that took a second or more, the costliest first
-set -eu
+set -u
 
 case ${1:-} in
 run)

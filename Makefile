@@ -134,6 +134,11 @@ check-tsan: tree-tsan
 
 # Demo and benchmark
 
+# A tree looks for the peers when it is configured, so they come first.
+ifneq ($(filter lint% bench%,$(MAKECMDGOALS)),)
+configure-release configure-strict: setup-peers
+endif
+
 .PHONY: demo-host bench-program bench-native
 demo: demo-host
 demo-host: configure-demo
@@ -141,7 +146,7 @@ demo-host: configure-demo
 	"$(BUILD)/demo/examples/c/example_host" "$(BUILD)/demo/$(notdir $(LIBRARY))"
 
 bench: bench-native
-bench-program: setup-peers configure-release
+bench-program: configure-release
 	$(call build,release,worldbit_bench)
 
 bench-native: bench-program
@@ -172,8 +177,9 @@ lint-python: setup-lint
 lint-floors: setup-lint
 	"$(PYTHON)" tools/check_floors.py
 
-lint-native: setup-lint setup-peers tree-$(STRICT)
-	"$(PYTHON)" tools/run_tidy.py --jobs $(JOBS) "$(BUILD)/$(STRICT)"
+# Long and made of small pieces, it takes the time that other steps leave idle.
+lint-native: setup-lint tree-$(STRICT)
+	nice -n 19 "$(PYTHON)" tools/run_tidy.py --jobs $(JOBS) "$(BUILD)/$(STRICT)"
 
 format: format-sources
 format-sources: setup-lint

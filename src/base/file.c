@@ -11,7 +11,7 @@
 
 #include <stdio.h>
 
-// A draft is named ".worldbit-<process>-<attempt>.tmp", so a target's name may be as long as the system allows.
+// A draft is named ".worldbit-<writer>-<attempt>.tmp", so a target's name may be as long as the system allows.
 enum { DRAFT_NAME_SIZE = 48, DRAFT_ATTEMPTS = 10000, MAX_TRANSFER = 1 << 30 };
 
 static void free_paths(wbi_file *file) {
@@ -22,43 +22,30 @@ static void free_paths(wbi_file *file) {
 
 #ifdef _WIN32
 
-#define WIN32_LEAN_AND_MEAN
-#include <wchar.h>
-#include <windows.h>
+#include "base/win32.h"
+
+_Static_assert((int)DRAFT_NAME_SIZE <= WBI_WIDE_PATH_SPARE, "a draft's name must fit after any folder");
 
 static wb_status failure(const wbi_file *file, const char *action) {
-    DWORD code = GetLastError();
-    wchar_t wide[256];
-    char cause[768] = "";
-    DWORD length =
-        FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK, NULL,
-                       code, 0, wide, 256, NULL);
-    WideCharToMultiByte(CP_UTF8, 0, wide, (int)length, cause, sizeof cause - 1, NULL, NULL);
-    return wbi_fail(WB_ERROR_IO, "cannot %s %s: %s(error %lu)", action, file->path, cause, code);
+    return wbi_win32_failure(action, file->path);
 }
 
-// The path in UTF-16, with room for a draft's name after it.
-static wb_status widen(const wbi_file *file, void **wide) {
-    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, file->path, -1, NULL, 0);
-    if (length == 0) return wbi_fail(WB_ERROR_ARGUMENT, "the path %s is not UTF-8", file->path);
-    *wide = wbi_alloc(file->allocator, ((uint64_t)length + DRAFT_NAME_SIZE) * sizeof(wchar_t));
-    if (!*wide) return WB_ERROR_MEMORY;
-    MultiByteToWideChar(CP_UTF8, 0, file->path, -1, *wide, length);
-    return WB_OK;
+static bool open_native(wbi_file *file, const wchar_t *path, DWORD access, DWORD disposition) {
+    DWORD sharing = disposition == CREATE_NEW ? 0 : FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    HANDLE handle = CreateFileW(path, access, sharing, NULL, disposition, FILE_FLAG_SEQUENTIAL_SCAN, NULL);
+    file->native = (intptr_t)handle;
+    return handle != INVALID_HANDLE_VALUE;
 }
 
 wb_status wbi_file_open(wbi_file *file, const wb_allocator *allocator, const char *path) {
-    *file = (wbi_file){.allocator = allocator, .path = path};
-    WBI_TRY(widen(file, &file->target));
-    HANDLE handle = CreateFileW(file->target, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
-                                FILE_FLAG_SEQUENTIAL_SCAN, NULL);
-    wb_status status = handle == INVALID_HANDLE_VALUE ? failure(file, "open") : WB_OK;
-    free_paths(file);
+    *file = (wbi_file){.allocator = allocator, .path = path, .native = (intptr_t)INVALID_HANDLE_VALUE};
+    wbi_wide_path wide;
+    if (!wbi_wide_path_from(&wide, path) || !open_native(file, wide.text, GENERIC_READ, OPEN_EXISTING))
+        return failure(file, "open");
     LARGE_INTEGER size;
-    if (status == WB_OK && GetFileType(handle) == FILE_TYPE_DISK && GetFileSizeEx(handle, &size))
+    if (GetFileType((HANDLE)file->native) == FILE_TYPE_DISK && GetFileSizeEx((HANDLE)file->native, &size))
         file->size = (uint64_t)size.QuadPart;
-    file->native = (intptr_t)handle;
-    return status;
+    return WB_OK;
 }
 
 wb_status wbi_file_read(void *opened, void *data, uint64_t capacity, uint64_t *size) {
@@ -76,18 +63,32 @@ void wbi_file_close(wbi_file *file) {
     file->native = (intptr_t)INVALID_HANDLE_VALUE;
 }
 
+static wb_status copy_paths(wbi_file *file, const wchar_t *path) {
+    size_t size = (wcslen(path) + 1) * sizeof *path;
+    file->target = wbi_alloc(file->allocator, size);
+    file->draft = wbi_alloc(file->allocator, size + DRAFT_NAME_SIZE * sizeof *path);
+    if (file->target) memcpy(file->target, path, size);
+    if (file->draft) memcpy(file->draft, path, size);
+    return file->target && file->draft ? WB_OK : WB_ERROR_MEMORY;
+}
+
 static wb_status create_draft(wbi_file *file) {
-    WBI_TRY(widen(file, &file->target));
-    WBI_TRY(widen(file, &file->draft));
-    wchar_t *name = file->draft;
-    for (wchar_t *at = name; *at; at++) {
-        if (*at == L'/' || *at == L'\\' || *at == L':') name = at + 1;
+    wbi_wide_path wide;
+    if (!wbi_wide_path_from(&wide, file->path)) return failure(file, "create");
+    if (wbi_wide_path_is_device(&wide))
+        return open_native(file, wide.text, GENERIC_WRITE, OPEN_EXISTING) ? WB_OK : failure(file, "write");
+    // Through a symbolic link, it is the file that gets replaced and the link that stays.
+    DWORD attributes = wbi_wide_path_resolve(&wide) ? GetFileAttributesW(wide.text) : INVALID_FILE_ATTRIBUTES;
+    if (attributes != INVALID_FILE_ATTRIBUTES && attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) {
+        return wbi_fail(WB_ERROR_IO, "cannot replace %s: it is %s", file->path,
+                        attributes & FILE_ATTRIBUTE_DIRECTORY ? "a folder" : "read-only");
     }
+    WBI_TRY(copy_paths(file, wide.text));
+    wchar_t *name = wcsrchr(file->draft, L'\\') + 1;
     for (unsigned attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
-        swprintf(name, DRAFT_NAME_SIZE, L".worldbit-%lu-%u.tmp", GetCurrentProcessId(), attempt);
-        HANDLE handle = CreateFileW(file->draft, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
-        file->native = (intptr_t)handle;
-        if (handle != INVALID_HANDLE_VALUE) return WB_OK;
+        // A thread's id is unique in the system. The name of a draft that another thread is removing would be refused.
+        (void)swprintf(name, DRAFT_NAME_SIZE, L".worldbit-%lu-%u.tmp", GetCurrentThreadId(), attempt);
+        if (open_native(file, file->draft, GENERIC_WRITE, CREATE_NEW)) return WB_OK;
         if (GetLastError() != ERROR_FILE_EXISTS) break;
     }
     return failure(file, "create");
@@ -108,8 +109,15 @@ wb_status wbi_file_write(void *created, const void *data, uint64_t size) {
 static wb_status replace_target(wbi_file *file) {
     if (!FlushFileBuffers((HANDLE)file->native)) return failure(file, "write");
     wbi_file_close(file);
-    if (MoveFileExW(file->draft, file->target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return WB_OK;
-    return failure(file, "replace");
+    // A file that is open cannot be replaced, and virus scanners and indexers open new files for a moment.
+    enum { LONGEST_PAUSE_MS = 256 };
+    for (DWORD pause = 1; !MoveFileExW(file->draft, file->target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+         pause *= 2) {
+        bool is_open = GetLastError() == ERROR_ACCESS_DENIED || GetLastError() == ERROR_SHARING_VIOLATION;
+        if (!is_open || pause > LONGEST_PAUSE_MS) return failure(file, "replace");
+        Sleep(pause);
+    }
+    return WB_OK;
 }
 
 static void remove_draft(const wbi_file *file) {

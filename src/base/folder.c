@@ -19,42 +19,30 @@ static bool is_dots(const char *name) {
 
 #ifdef _WIN32
 
-#define WIN32_LEAN_AND_MEAN
-#include <wchar.h>
-#include <windows.h>
-
-enum { LONGEST_PATH = 4096 };
+#include "base/win32.h"
 
 static wb_status failure(const char *action, const char *path) {
-    DWORD code = GetLastError();
-    return wbi_fail(WB_ERROR_IO, "cannot %s %s (error %lu)", action, path, code);
-}
-
-// Leaves room for a search pattern.
-static bool widen(const char *path, wchar_t *wide) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, LONGEST_PATH - 2) != 0;
+    return wbi_win32_failure(action, path);
 }
 
 wbi_path_kind wbi_path_kind_of(const char *path) {
-    wchar_t wide[LONGEST_PATH];
-    DWORD attributes = widen(path, wide) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    wbi_wide_path wide;
+    if (!wbi_wide_path_from(&wide, path)) return WBI_PATH_NOTHING;
+    if (wbi_wide_path_is_device(&wide)) return WBI_PATH_SPECIAL;
+    DWORD attributes = GetFileAttributesW(wide.text);
     if (attributes == INVALID_FILE_ATTRIBUTES) return WBI_PATH_NOTHING;
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? WBI_PATH_FOLDER : WBI_PATH_FILE;
 }
 
 const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path) {
-    wchar_t wide[LONGEST_PATH];
-    char text[3 * LONGEST_PATH];
-    HANDLE handle = widen(path, wide) ? CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
-                                      : INVALID_HANDLE_VALUE;
-    DWORD length = handle == INVALID_HANDLE_VALUE ? 0 : GetFinalPathNameByHandleW(handle, wide, LONGEST_PATH, 0);
-    bool found =
-        length > 0 && length < LONGEST_PATH && WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, sizeof text, NULL, NULL);
-    if (!found) failure("find", path);
-    if (handle != INVALID_HANDLE_VALUE) CloseHandle(handle);
-    if (!found) return NULL;
-    for (char *at = text; *at; at++) *at = *at == '\\' ? '/' : *at;
+    wbi_wide_path wide;
+    char text[3 * WBI_WIDE_PATH_SIZE];
+    if (!wbi_wide_path_from(&wide, path) || !wbi_wide_path_resolve(&wide) ||
+        !WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, text, (int)sizeof text, NULL, NULL)) {
+        failure("find", path);
+        return NULL;
+    }
+    for (char *at = strchr(text, '\\'); at; at = strchr(at, '\\')) *at = '/';
     // The verbatim prefix would forbid the slashes.
     if (strncmp(text, "//?/UNC/", 8) != 0)
         return wbi_arena_text(arena, allocator, text + (strncmp(text, "//?/", 4) ? 0 : 4));
@@ -63,32 +51,34 @@ const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, c
 }
 
 wb_status wbi_path_remove(const char *path) {
-    wchar_t wide[LONGEST_PATH];
-    if (wbi_path_kind_of(path) == WBI_PATH_NOTHING || (widen(path, wide) && DeleteFileW(wide))) return WB_OK;
-    return failure("remove", path);
+    wbi_wide_path wide;
+    if (wbi_wide_path_from(&wide, path) && DeleteFileW(wide.text)) return WB_OK;
+    bool is_absent = GetLastError() == ERROR_FILE_NOT_FOUND || GetLastError() == ERROR_PATH_NOT_FOUND;
+    return is_absent ? WB_OK : failure("remove", path);
 }
 
 wb_status wbi_folder_visit(const char *path, wb_status (*visit)(void *user, const char *name), void *user) {
-    wchar_t wide[LONGEST_PATH];
+    wbi_wide_path wide;
+    if (!wbi_wide_path_from(&wide, path)) return failure("list", path);
+    wchar_t *end = wide.text + wcslen(wide.text);
+    memcpy(end[-1] == L'\\' ? end - 1 : end, L"\\*", sizeof L"\\*");
     WIN32_FIND_DATAW entry;
-    if (!widen(path, wide)) return failure("list", path);
-    memcpy(wide + wcslen(wide), L"\\*", 3 * sizeof(wchar_t));
-    HANDLE search = FindFirstFileW(wide, &entry);
+    HANDLE search = FindFirstFileW(wide.text, &entry);
     if (search == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_FILE_NOT_FOUND ? WB_OK : failure("list", path);
     wb_status status = WB_OK;
     do {
         char name[3 * MAX_PATH];
-        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name, NULL, NULL) && !is_dots(name)) {
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, (int)sizeof name, NULL, NULL) && !is_dots(name))
             status = visit(user, name);
-        }
     } while (status == WB_OK && FindNextFileW(search, &entry));
+    if (status == WB_OK && GetLastError() != ERROR_NO_MORE_FILES) status = failure("list", path);
     FindClose(search);
     return status;
 }
 
 static bool make_folder(const char *path) {
-    wchar_t wide[LONGEST_PATH];
-    return widen(path, wide) && CreateDirectoryW(wide, NULL);
+    wbi_wide_path wide;
+    return wbi_wide_path_from(&wide, path) && CreateDirectoryW(wide.text, NULL);
 }
 
 static bool is_separator(char c) {

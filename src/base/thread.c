@@ -75,10 +75,15 @@ uint64_t wbi_process_id(void) {
     return GetCurrentProcessId();
 }
 
+uintptr_t wbi_thread_id(void) {
+    return GetCurrentThreadId();
+}
+
 uint32_t wbi_core_count(void) {
-    SYSTEM_INFO info;
-    GetSystemInfo(&info);
-    return info.dwNumberOfProcessors;
+    // Both masks are 0 in a process that spans several groups of 64 processors.
+    DWORD_PTR allowed, all;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed != all) return wbi_count_bits(allowed);
+    return WBI_MAX(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), 1);
 }
 
 #else
@@ -128,6 +133,11 @@ uint64_t wbi_process_id(void) {
     return (uint64_t)getpid();
 }
 
+uintptr_t wbi_thread_id(void) {
+    static WBI_THREAD_LOCAL char marker;
+    return (uintptr_t)&marker;
+}
+
 uint32_t wbi_core_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;
@@ -170,9 +180,4 @@ void wbi_thread_pause(void) {
 #ifdef WBI_X86_64
     _mm_pause();
 #endif
-}
-
-uintptr_t wbi_thread_id(void) {
-    static WBI_THREAD_LOCAL char marker;
-    return (uintptr_t)&marker;
 }

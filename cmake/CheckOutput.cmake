@@ -1,4 +1,5 @@
 # A script: runs PROGRAM with ARGUMENT, and fails unless it prints the comment lines after "// Output:" in SOURCE.
+# EMULATOR is the command that runs a cross-compiled program.
 
 file(READ "${SOURCE}" source)
 string(REPLACE "\r" "" source "${source}")
@@ -7,7 +8,7 @@ if(NOT source MATCHES "\n// Output:(\n.*)$")
 endif()
 string(REGEX REPLACE "\n// ?" "\n" expected "${CMAKE_MATCH_1}")
 
-execute_process(COMMAND "${PROGRAM}" ${ARGUMENT} OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${EMULATOR} "${PROGRAM}" ${ARGUMENT} OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
 if(NOT "\n${printed}" STREQUAL expected)
     message(NOTICE "Expected:${expected}\nPrinted:\n${printed}")
     message(FATAL_ERROR "${PROGRAM} does not print what ${SOURCE} says")

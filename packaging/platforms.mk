@@ -44,8 +44,8 @@ dependency-sources: setup-sources
 	@sh packaging/platforms/fetch-sources.sh "$(PORTS)/sources" \
 		$(foreach file,$(LICENSE_FILES),$(firstword $(subst /, ,$(file))))
 	@mkdir -p "$(NATIVE_LICENSES)"
-	@for file in $(LICENSE_FILES); do cp "$(PORTS)/sources/$$file" "$(NATIVE_LICENSES)/$${file%%/*}.txt" || exit; done
-	@cp /usr/share/doc/mingw-w64-common/copyright "$(NATIVE_LICENSES)/mingw-w64.txt"
+	@for file in $(LICENSE_FILES); do cp -p "$(PORTS)/sources/$$file" "$(NATIVE_LICENSES)/$${file%%/*}.txt" || exit; done
+	@cp -p /usr/share/doc/mingw-w64-common/copyright "$(NATIVE_LICENSES)/mingw-w64.txt"
 
 $(PLATFORMS:%=dependencies-%): dependencies-%: setup-% dependency-sources
 	$(NATIVE_CONFIGURE) -S packaging/platforms/dependencies -B "$(PORTS)/$*/dependencies" $(call native_toolchain,$*) \
@@ -54,14 +54,24 @@ $(PLATFORMS:%=dependencies-%): dependencies-%: setup-% dependency-sources
 
 # Libraries
 
+NATIVE_TARGETS := worldbit worldbit_static worldbit_loader_header $(if $(wildcard cmake/Physics.cmake),worldbit_physics)
+
 APT_linux-x64 += python3-dev
 PIP_linux-x64 += $(PIP_SWIG)
-CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF $(WITH_PYTHON)
+CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF -DWB_EXAMPLES=OFF $(WITH_PYTHON)
+
+# Python and .NET for Windows.
+WINDOWS_RUNTIMES := $(CONDA)/wine
+CONDA_wine += python=3.11 dotnet-runtime=10
+setup-wine: export CONDA_SUBDIR := win-64
+configure-win-x64: setup-wine
+PIP_win-x64 += $(PIP_SWIG)
+CMAKE_NATIVE_win-x64 += $(WITH_PYTHON) "-DWB_WINDOWS_PYTHON=$(WINDOWS_RUNTIMES)"
 
 $(PLATFORMS:%=configure-%): configure-%: dependencies-%
 	$(NATIVE_CONFIGURE) -S . -B "$(call native_tree,$*)" $(call native_options,$*) \
-		-DWB_WERROR=$(WERROR) -DWB_SPARK=ON -DWB_EFFEKSEER=ON -DWB_PHYSICS=ON -DWB_STATIC=ON \
+		-DWB_WERROR=$(WERROR) -DWB_SPARK=ON -DWB_EFFEKSEER=ON -DWB_PHYSICS=ON -DWB_STATIC=ON -DWB_UNITY_TESTS=ON \
 		-DCMAKE_INSTALL_LIBDIR=lib "-DWB_LICENSES=$(NATIVE_LICENSES)" $(CMAKE_NATIVE_$*)
 
 $(PLATFORMS:%=native-%): native-%: configure-%
-	$(call build,$*)
+	$(call build,$*,$(NATIVE_TARGETS) $(if $(filter %-x64,$*),worldbit_python))

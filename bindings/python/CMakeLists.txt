@@ -1,15 +1,23 @@
 # The Python package: SWIG's wrappers and the hand-written C in one abi3 extension, beside the library that it loads.
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
-execute_process(COMMAND "${Python_EXECUTABLE}" -c "import sysconfig; print(sysconfig.get_path('include'), end='')"
-    OUTPUT_VARIABLE python_headers)
-if(NOT Python_INCLUDE_DIR AND NOT EXISTS "${python_headers}/Python.h")
-    message(FATAL_ERROR
-        "Worldbit's Python binding needs Python's headers.\n"
-        "  Debian, Ubuntu:  sudo apt-get install python3-dev\n"
-        "  Fedora:          sudo dnf install python3-devel")
+set(WB_WINDOWS_PYTHON "" CACHE PATH "When cross-compiling for Windows: the folder of a Python for Windows")
+if(WB_WINDOWS_PYTHON)
+    add_library(Python::Module INTERFACE IMPORTED)
+    target_include_directories(Python::Module INTERFACE "${WB_WINDOWS_PYTHON}/include")
+    target_compile_definitions(Python::Module INTERFACE MS_WIN64=)
+    target_link_libraries(Python::Module INTERFACE "${WB_WINDOWS_PYTHON}/libs/python3.lib")
+else()
+    execute_process(COMMAND "${Python_EXECUTABLE}" -c "import sysconfig; print(sysconfig.get_path('include'), end='')"
+        OUTPUT_VARIABLE python_headers)
+    if(NOT Python_INCLUDE_DIR AND NOT EXISTS "${python_headers}/Python.h")
+        message(FATAL_ERROR
+            "Worldbit's Python binding needs Python's headers.\n"
+            "  Debian, Ubuntu:  sudo apt-get install python3-dev\n"
+            "  Fedora:          sudo dnf install python3-devel")
+    endif()
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
 get_filename_component(beside_python "${Python_EXECUTABLE}" DIRECTORY)
 find_program(WB_SWIG swig HINTS "${beside_python}" NO_CMAKE_SYSTEM_PATH)

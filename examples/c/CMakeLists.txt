@@ -22,6 +22,6 @@ foreach(source IN LISTS sources)
     if(WB_TESTS)
         add_test(NAME example.${name} COMMAND "${CMAKE_COMMAND}"
             "-DPROGRAM=$<TARGET_FILE:${program}>" "-DARGUMENT=${argument}" "-DSOURCE=${source}"
-            -P "${PROJECT_SOURCE_DIR}/cmake/CheckOutput.cmake")
+            "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckOutput.cmake")
     endif()
 endforeach()

@@ -38,8 +38,7 @@ static const char landmark = 0;
 
 #ifdef _WIN32
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+#include "base/win32.h"
 
 #define SUFFIX ".dll"
 #define SEPARATORS "/\\"
@@ -53,13 +52,16 @@ static bool own_path(char *path) {
 }
 
 static wb_status load_file(const char *path, wbi_module **loaded) {
-    wchar_t wide[LONGEST_PATH];
-    wchar_t full[LONGEST_PATH];
-    bool named = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, LONGEST_PATH) &&
-                 GetFullPathNameW(wide, LONGEST_PATH, full, NULL) - 1 < LONGEST_PATH - 1;
-    *loaded = named ? (wbi_module *)LoadLibraryExW(full, NULL, LOAD_WITH_ALTERED_SEARCH_PATH) : NULL;
-    if (*loaded) return WB_OK;
-    return wbi_fail(WB_ERROR_IO, "cannot load the module %s: Windows error %lu", path, GetLastError());
+    wbi_wide_path wide;
+    *loaded = NULL;
+    if (!wbi_wide_path_from(&wide, path)) return wbi_win32_failure("load the module", path);
+    // Windows would otherwise report a damaged file in a dialog, and wait.
+    DWORD mode = 0;
+    SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
+    *loaded = (wbi_module *)LoadLibraryExW(wide.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
+    wb_status status = *loaded ? WB_OK : wbi_win32_failure("load the module", path);
+    SetThreadErrorMode(mode, NULL);
+    return status;
 }
 
 void wbi_module_unload(wbi_module *module) {

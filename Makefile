@@ -77,7 +77,8 @@ PIP_PYTEST := pytest~=9.0
 PIP_TIDY := clang-tidy~=23.1.5
 
 APT_library := gcc:cc libc6-dev:stdio.h cmake:cmake ninja-build:ninja python3:python3 libffi-dev:ffi.h \
-	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h libexpat1-dev:expat.h
+	libmsgpack-c-dev,libmsgpack-dev:msgpack.h liblz4-dev:lz4.h libxxhash-dev:xxhash.h libexpat1-dev:expat.h \
+	libchipmunk-dev:chipmunk/chipmunk.h
 APT_GTEST := g++:c++ libgtest-dev:gtest/gtest.h
 APT_release := $(APT_GTEST)
 APT_asan := $(APT_GTEST)
@@ -106,13 +107,13 @@ CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;snapshot;w
 .SECONDARY:
 configure-%: setup-library setup-%
 	cmake -S . -B "$(BUILD)/$*" -G Ninja --log-level=NOTICE -Wno-deprecated --no-warn-unused-cli \
-		-DWB_WERROR=$(WERROR) -DWB_UNITY_TESTS=ON -DWB_SPARK=ON -DWB_EFFEKSEER=ON $(CMAKE_$*)
+		-DWB_WERROR=$(WERROR) -DWB_UNITY_TESTS=ON -DWB_SPARK=ON -DWB_EFFEKSEER=ON -DWB_PHYSICS=ON $(CMAKE_$*)
 
 tree-%: configure-%
 	$(call build,$*)
 
 library: configure-release
-	$(call build,release,worldbit)
+	$(call build,release,worldbit worldbit_physics)
 
 # Tests
 

@@ -1,6 +1,7 @@
 # The library, as the target worldbit::worldbit.
 
 file(GLOB_RECURSE WB_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c" "${PROJECT_SOURCE_DIR}/capi/*.c")
+list(FILTER WB_SOURCES EXCLUDE REGEX "/src/plugins/physics/[^/]+$") # A side module: see Physics.cmake.
 file(GLOB WB_PUBLIC_HEADERS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/include/worldbit/*.h")
 
 if(WB_SHARED)

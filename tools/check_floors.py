@@ -21,7 +21,7 @@ CLIENTS = {PLUGINS: (PUBLIC, BASE), "bindings": (PUBLIC,), "examples": (PUBLIC,)
 STANDARD_HEADERS = re.compile(
     r"(assert|ctype|errno|float|inttypes|limits|math|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string)\.h"
 )
-DEPENDENCY_HEADERS = re.compile(r"(ffi|lz4|xxhash|expat|msgpack(/\w+)?)\.h")
+DEPENDENCY_HEADERS = re.compile(r"(ffi|lz4|xxhash|expat|chipmunk/\w+|msgpack(/\w+)?)\.h")
 VECTOR_HEADERS = re.compile(r"(\w+mmintrin|arm_neon)\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 

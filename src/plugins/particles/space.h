@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <math.h>
+#include <string.h>
 
 #define WBI_TURN 6.28318530717958647692f
 #define WBI_DEGREE (WBI_TURN / 360)
@@ -107,9 +108,69 @@ wbi_pose wbi_pose_from_matrix(const float *matrix);
 // The same pose with axes of length 1.
 wbi_pose wbi_pose_unscaled(const wbi_pose *pose);
 
+WBI_INLINE uint32_t wbi_float_bits(float number) {
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+WBI_INLINE float wbi_float_of(uint32_t bits) {
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+// Clamps to [0, 1]. A branch on floats would keep a compiler from vectorising, and their bits order alike.
+WBI_INLINE float wbi_saturate(float ratio) {
+    int32_t bits = (int32_t)wbi_float_bits(ratio);
+    return wbi_float_of((uint32_t)WBI_MIN(WBI_MAX(bits, 0), 0x3F800000));
+}
+
+// A point on the unit circle.
+typedef struct wbi_phasor {
+    float cosine, sine;
+} wbi_phasor;
+
+// Unlike the C library's sine and cosine, this vectorises, and gives the same bits everywhere. The error is 1e-7, plus
+// the angle's own rounding. An angle too large to have a phase still gives a point on the circle.
+WBI_INLINE wbi_phasor wbi_phasor_of(float angle) {
+    const float rounder = 12582912; // Adding it rounds to a whole number, which is then in the low bits.
+    float quarters = angle * (4 / WBI_TURN), rounded = quarters + rounder;
+    uint32_t quadrant = wbi_float_bits(rounded);
+    uint32_t rest = wbi_float_bits(quarters - (rounded - rounder));
+    float x = wbi_float_of(rest & (0u - (uint32_t)((rest & 0x7FFFFFFF) <= 0x3F000000))) * (WBI_TURN / 4), xx = x * x;
+    uint32_t sine =
+        wbi_float_bits(x + x * xx * (-1.0f / 6 + xx * (1.0f / 120 + xx * (-1.0f / 5040 + xx * (1.0f / 362880)))));
+    uint32_t cosine = wbi_float_bits(1 + xx * (-0.5f + xx * (1.0f / 24 + xx * (-1.0f / 720 + xx * (1.0f / 40320)))));
+    uint32_t swap = (sine ^ cosine) & (0u - (quadrant & 1));
+    return (wbi_phasor){wbi_float_of(cosine ^ swap ^ ((quadrant + 1) & 2) << 30),
+                        wbi_float_of(sine ^ swap ^ (quadrant & 2) << 30)};
+}
+
 // Turns about Z, then X, then Y.
-wbi_pose wbi_pose_from_angles(wbi_vec angles);
-wbi_pose wbi_pose_about(wbi_vec unit_axis, float angle);
+WBI_INLINE wbi_pose wbi_pose_from_angles(wbi_vec angles) {
+    wbi_phasor x = wbi_phasor_of(angles.x), y = wbi_phasor_of(angles.y), z = wbi_phasor_of(angles.z);
+    wbi_vec right = {y.cosine, 0, -y.sine}, up = {x.sine * y.sine, x.cosine, x.sine * y.cosine};
+    return (wbi_pose){{wbi_along(wbi_times(right, z.cosine), up, z.sine),
+                       wbi_along(wbi_times(up, z.cosine), right, -z.sine),
+                       {x.cosine * y.sine, -x.sine, x.cosine * y.cosine}},
+                      {0, 0, 0}};
+}
+
+// The rotation of the unit quaternion `v`, `w`.
+WBI_INLINE wbi_pose wbi_pose_from_quaternion(wbi_vec v, float w) {
+    wbi_vec twice = wbi_times(v, 2), spin = wbi_times(twice, w);
+    float xx = twice.x * v.x, yy = twice.y * v.y, zz = twice.z * v.z;
+    float xy = twice.x * v.y, xz = twice.x * v.z, yz = twice.y * v.z;
+    return (wbi_pose){{{1 - yy - zz, xy + spin.z, xz - spin.y},
+                       {xy - spin.z, 1 - xx - zz, yz + spin.x},
+                       {xz + spin.y, yz - spin.x, 1 - xx - yy}},
+                      {0, 0, 0}};
+}
+
+WBI_INLINE wbi_pose wbi_pose_about(wbi_vec unit_axis, float angle) {
+    wbi_phasor half = wbi_phasor_of(angle / 2);
+    return wbi_pose_from_quaternion(wbi_times(unit_axis, half.sine), half.cosine);
+}
 
 // Blends origin and scale along a line, and rotation along the shorter arc.
 wbi_pose wbi_pose_between(const wbi_pose *from, const wbi_pose *to, float ratio);

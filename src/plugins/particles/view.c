@@ -109,7 +109,8 @@ wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float 
         .view_height = (top - bottom) / pixels_per_unit,
         .transform = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
     };
-    wbi_vec corner = {-left, -bottom * cosf(tilt), bottom * sinf(tilt)};
+    wbi_phasor lean = wbi_phasor_of(tilt);
+    wbi_vec corner = {-left, -bottom * lean.cosine, bottom * lean.sine};
     wbi_vec_store(made.transform + 12, wbi_times(corner, 1 / pixels_per_unit));
     return wbi_descriptor_write(wb_particle_frame, frame, &made);
 }

@@ -130,6 +130,59 @@ TEST_F(Effekseer, RemovalFollowsParentsAndChildren) {
     EXPECT_EQ(waiting.step().count(), 0u);
 }
 
+TEST_F(Effekseer, AnOrphanIsNotAdoptedByTheNextInItsParentsPlace) {
+    const auto parents = hidden + spawns(2, 10, tag("Life", exactly(5))) + moving(1, 0, 0);
+    const auto places = play(project(node(parents, node("")))).step(13).positions();
+    EXPECT_AT(places.at(0), 6, 0, 0);
+    EXPECT_AT(places.at(1), 2, 0, 0);
+}
+
+TEST_F(Effekseer, InACrowdEachKeepsItsOwnMotionAndItsOrderAsOthersDie) {
+    const auto velocity = tag("X", exactly(1)) + tag("Y", range(1, 1000));
+    const System fx = play(effect(spawns(300, 0.125, tag("Life", range(2, 40))) +
+                                  typed("LocationValues", 1, tag("PVA/Velocity", velocity))));
+    std::vector<Vec> before;
+    size_t most = 0;
+    for (int frame = 0; frame < 82; frame++) {
+        const std::vector<Vec> now = fx.step().positions();
+        auto earlier = before.begin();
+        // X is the age. Each but the newborn follows from one of the last frame's, in the same order.
+        for (const Vec &at : now) {
+            if (at[0] < 2) continue;
+            earlier = std::find_if(earlier, before.end(), [&](const Vec &was) {
+                return was[0] == at[0] - 1 && std::abs(was[1] / was[0] - at[1] / at[0]) < 1e-3;
+            });
+            ASSERT_NE(earlier++, before.end()) << "frame " << frame;
+        }
+        most = std::max(most, now.size());
+        before = now;
+    }
+    EXPECT_GT(most, 100u);
+    EXPECT_FALSE(fx.info().playing);
+}
+
+TEST_F(Effekseer, ATurnIsRightAtEveryAngleAndBetweenTwoFrames) {
+    const float degree = std::acos(-1.0f) / 180;
+    const auto arm = tag("LocationValues/Fixed/Location/X", "1");
+    const auto spin = hidden + typed("RotationValues", 1, tag("PVA/Velocity/Z", exactly(-107)));
+    const System fx = play(project(node(spin, node(arm))));
+    for (int age = 0; age < 40; age++)
+        EXPECT_AT(fx.step().positions().at(0), std::cos(-107 * age * degree), std::sin(-107 * age * degree), 0);
+    const auto late =
+        tag("CommonValues", tag("RotationEffectType", "1") + tag("Generation/GenerationTimeOffset", exactly(1.3)));
+    EXPECT_AT(place_at(5, project(node(spin, node(arm + late)))), std::cos(-139.1f * degree),
+              std::sin(-139.1f * degree), 0);
+}
+
+TEST_F(Effekseer, AScaleThatEffekseerWouldShrinkForEverIsRefused) {
+    const auto nested = [](const char *mortal) {
+        return project(node(
+            hidden, node(tag("CommonValues", tag("ScaleEffectType", "1") + tag("Removal/WhenLifeIsExtinct", mortal)))));
+    };
+    EXPECT_HAS(try_bake(nested("False")).error, ":4: node \"Ember\": a scale inherited at birth");
+    EXPECT_EQ(try_bake(nested("True")).error, "");
+}
+
 TEST_F(Effekseer, ForcesAddUpInTheWorld) {
     const auto gravity = typed("LocalForceField1", 8, tag("Gravity/Gravity/Y", "-0.1"));
     EXPECT_AT(place_at(9, effect(tag("LocationAbsValues", gravity))), 0, -5.5f, 0);

@@ -10,11 +10,6 @@ namespace {
 constexpr int SEEDS = 16, REFERENCE_SEEDS = 32;
 constexpr std::array<const char *, 7> FIGURES = {"min_x", "min_y", "min_z", "max_x", "max_y", "max_z", "radius"};
 
-// Effekseer takes an inherited scale out of a matrix and puts it back every frame, with the processor's approximate
-// square root, so this effect's orbits lose 4% in ten seconds there. Here they keep the radius that they were given.
-constexpr const char *SHRINKING = "smallTexturesSquareWave_orbital.efkproj";
-constexpr std::array<double, 7> UNSHRUNK = {-7.956, -7.825, -7.956, 7.956, 8, 7.956, 2};
-
 using Row = std::map<std::string, std::string>;
 
 std::vector<Row> read_table(const fs::path &path) {
@@ -110,11 +105,7 @@ class Reference : public Studio {
         for (const Row &row : rows) {
             for (size_t i = 0; i < FIGURES.size() && row.at("file") == file; i++) {
                 const float figure = i < 3 ? info.min[i] : i < 6 ? info.max[i - 3] : info.radius;
-                if (file != SHRINKING) {
-                    expect_agreement(row, FIGURES[i], {figure}, REFERENCE_SEEDS);
-                } else {
-                    EXPECT_NEAR(figure, UNSHRUNK[i], 0.01) << FIGURES[i];
-                }
+                expect_agreement(row, FIGURES[i], {figure}, REFERENCE_SEEDS);
             }
         }
     }

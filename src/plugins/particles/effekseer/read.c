@@ -250,6 +250,29 @@ static int32_t read_node(wbi_efk_project *project, const wbi_xml *element, int32
     return wbi_source_add(project->source, WBI_EFK_NODES, &node);
 }
 
+// How long an instance can hold its place in the pool.
+static double longest_stay(const wbi_efk_node *nodes, int32_t row) {
+    if (row == WBI_NO_ROW) return INFINITY;
+    const wbi_efk_node *node = &nodes[row];
+    double stay = node->dies_of_age ? node->life[1] : INFINITY;
+    if (node->dies_with_parent) stay = fmin(stay, longest_stay(nodes, node->parent));
+    return stay + 2 + (node->fade_out_kind == WBI_EFK_FADE_AFTER_REMOVAL ? node->fade_out[0] + 1 : 0);
+}
+
+// Effekseer takes such a scale out of a matrix and puts it back every frame, with the processor's approximate square
+// root. That loses about 1% a second, and differently on each make of processor. Over a life it goes unseen.
+static void refuse_endless_drift(wbi_efk_project *project, const wbi_xml *element, int32_t row) {
+    if (!wbi_source_ok(project->source)) return;
+    const wbi_efk_node *nodes = wbi_efk_row(&project->source->effect, node, NODES, 0), *node = &nodes[row];
+    bool drifts =
+        node->inherits[2] == WBI_EFK_AT_BIRTH && node->inherits[1] == WBI_EFK_ALWAYS && node->parent != WBI_NO_ROW;
+    if (!drifts || node->dies_with_children || isfinite(longest_stay(nodes, row))) return;
+    wbi_source_fail(project->source, wbi_xml_find(element, "CommonValues/ScaleEffectType")->line,
+                    "a scale inherited at birth (CommonValues/ScaleEffectType 1) is not supported on an endless node "
+                    "that always inherits "
+                    "rotation, where Effekseer shrinks it without limit: inherit the scale always or never");
+}
+
 // A subtree that shows nothing is left out, as the editor leaves it out.
 static void read_children(wbi_efk_project *project, const wbi_xml *element, int32_t row, int32_t *priorities) {
     wbi_source *source = project->source;
@@ -267,17 +290,10 @@ static void read_children(wbi_efk_project *project, const wbi_xml *element, int3
                             WBI_EFK_MAX_NODES, MAX_CHILDREN);
             return;
         }
-        read_children(project, child, read_node(project, child, row, priorities), priorities);
+        int32_t added = read_node(project, child, row, priorities);
+        refuse_endless_drift(project, child, added);
+        read_children(project, child, added, priorities);
     }
-}
-
-// How long an instance can hold its place in the pool.
-static double longest_stay(const wbi_efk_node *nodes, int32_t row) {
-    if (row == WBI_NO_ROW) return INFINITY;
-    const wbi_efk_node *node = &nodes[row];
-    double stay = node->dies_of_age ? node->life[1] : INFINITY;
-    if (node->dies_with_parent) stay = fmin(stay, longest_stay(nodes, node->parent));
-    return stay + 2 + (node->fade_out_kind == WBI_EFK_FADE_AFTER_REMOVAL ? node->fade_out[0] + 1 : 0);
 }
 
 // At most this many instances of a node exist at some time within any `frames`.

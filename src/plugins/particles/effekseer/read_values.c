@@ -73,8 +73,9 @@ void wbi_efk_range(wbi_efk_project *project, const wbi_xml *element, float fallb
 
 void wbi_efk_slopes(wbi_efk_project *project, const wbi_xml *element, float *out) {
     for (int i = 0; i < 2; i++) {
-        double degrees = 45 + wbi_efk_whole(project, element, i ? "EndSpeed" : "StartSpeed", 0, -45, 44);
-        out[i] = (float)tan(degrees * 3.14159265358979323846 / 180);
+        int32_t degrees = 45 + wbi_efk_whole(project, element, i ? "EndSpeed" : "StartSpeed", 0, -45, 44);
+        wbi_phasor slope = wbi_phasor_of((float)degrees * WBI_DEGREE);
+        out[i] = slope.sine / slope.cosine;
     }
 }
 

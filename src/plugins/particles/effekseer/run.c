@@ -1,5 +1,4 @@
-// Lays out an Effekseer run and steps it: node by node, parents spawn and then the node's instances age, move and die.
-// The dead leave at the end of a step, so they still spawn, and their children still see their last pose.
+// Steps an Effekseer run, node by node: its instances age, its parents spawn, and then all of them move and may die.
 #include "plugins/particles/effekseer/run.h"
 
 static int32_t node_count(const wbi_effect_run *run) {
@@ -14,44 +13,24 @@ static wbi_efk_spawner *spawners_of(const wbi_efk_state *state, int32_t slot) {
     return slot == WBI_EFK_ROOT ? state->root_spawners : state->spawners + (size_t)slot * state->spawner_stride;
 }
 
-void wbi_efk_start(wbi_effect_run *run, wbi_carver *carver) {
-    wbi_efk_state *state = wbi_carve(carver, 1, sizeof *state), laid = {0};
-    int32_t children[WBI_EFK_MAX_NODES] = {0};
-    laid.broods = wbi_carve(carver, node_count(run), sizeof *laid.broods);
-    for (int32_t i = 0; i < node_count(run); i++) {
-        int32_t parent = node_at(run, i)->parent,
-                rank = parent == WBI_NO_ROW ? laid.root_children++ : children[parent]++;
-        if (parent != WBI_NO_ROW) laid.spawner_stride = WBI_MAX(laid.spawner_stride, rank + 1);
-        if (laid.broods) laid.broods[i] = (wbi_efk_brood){.rank = rank};
-    }
-    laid.instances = wbi_carve(carver, run->capacity + 1, sizeof *laid.instances);
-    laid.root_spawners = wbi_carve(carver, laid.root_children, sizeof *laid.spawners);
-    laid.spawners = wbi_carve(carver, (uint64_t)(run->capacity + 1) * laid.spawner_stride, sizeof *laid.spawners);
-    laid.order = wbi_carve(carver, run->capacity, sizeof *laid.order);
-    if (!state || !laid.broods || !laid.instances) return;
-    for (int32_t i = 0; i < node_count(run); i++) laid.broods[i].children = children[i];
-    laid.instances[WBI_EFK_ROOT] = (wbi_efk_instance){.now.seed = run->stream, .phase = WBI_EFK_NEWBORN};
-    *state = laid;
+// Serial numbers wrap, so those of this step are told by their distance.
+static bool is_newborn(const wbi_efk_state *state, const wbi_efk_record *record) {
+    return record->serial - state->serial_before - 1 < state->serial - state->serial_before;
 }
 
 static void give_birth(wbi_effect_run *run, int32_t row, int32_t parent, wbi_efk_spawner *spawner) {
     wbi_efk_state *state = run->state;
     const wbi_efk_node *node = node_at(run, row);
-    int32_t slot = state->vacant ? state->vacant : ++state->used;
-    wbi_efk_instance *instance = &state->instances[slot];
-    if (state->vacant) state->vacant = instance->next;
-    *instance = (wbi_efk_instance){.parent = parent, .born = spawner->next_time, .tint = {1, 1, 1, 1}};
-    instance->strand = state->instances[parent].serial;
-    instance->strand_seed = state->instances[parent].now.seed;
-    instance->serial = ++state->serial;
-    instance->now.life = wbi_chance_between(&run->stream, node->life[0], node->life[1]);
-    instance->now.seed = wbi_mix(~run->stream);
-    wbi_efk_place(run, node, instance, spawner->count);
-
-    wbi_efk_brood *brood = &state->broods[row];
-    *(brood->last ? &state->instances[brood->last].next : &brood->first) = slot;
-    brood->last = slot;
-    state->alive++;
+    wbi_efk_record *record = &state->records[wbi_efk_pool_add(state, &state->broods[row])];
+    record->page->parent[record->lane] = parent;
+    record->page->strand[record->lane] = state->records[parent].serial;
+    record->strand_seed = state->records[parent].seed;
+    record->born = spawner->next_time;
+    for (int i = 0; i < 4; i++) record->tint[i] = 1;
+    record->page->age[record->lane] = record->page->previous_age[record->lane] = 0;
+    record->page->life[record->lane] = wbi_chance_between(&run->stream, node->life[0], node->life[1]);
+    record->seed = wbi_mix(~run->stream);
+    wbi_efk_place(run, node, record, spawner->count);
     spawner->alive++;
     run->work += 16;
 }
@@ -71,7 +50,7 @@ static void spawn(wbi_effect_run *run, int32_t row, int32_t parent, bool first_t
     if (first_time)
         *spawner = (wbi_efk_spawner){wbi_chance_between(&run->stream, node->delay[0], node->delay[1]), 0, 0};
     if (run->stopped) spawner->count = node->max_count;
-    float age = state->instances[parent].now.age;
+    float age = wbi_efk_now(&state->records[parent]).age;
     run->work++;
     while (spawner->count < node->max_count && age >= spawner->next_time) {
         if (state->alive == run->capacity) {
@@ -102,143 +81,91 @@ static bool has_offspring(const wbi_effect_run *run, int32_t row, int32_t slot) 
 static bool is_removed(const wbi_effect_run *run, int32_t row, int32_t slot) {
     const wbi_efk_state *state = run->state;
     const wbi_efk_node *node = node_at(run, row);
-    const wbi_efk_instance *instance = &state->instances[slot];
-    if (node->dies_of_age ? instance->now.age > instance->now.life : run->stopped) return true;
-    if (node->dies_with_parent &&
-        (instance->parent == WBI_EFK_ORPHANED || state->instances[instance->parent].phase >= WBI_EFK_FADING)) {
-        return true;
-    }
+    const wbi_efk_record *record = &state->records[slot], *parent = wbi_efk_parent(state, record->page, record->lane);
+    wbi_efk_moment now = wbi_efk_now(record);
+    if (node->dies_of_age ? now.age > now.life : run->stopped) return true;
+    if (node->dies_with_parent && (!parent || parent->phase != WBI_EFK_ALIVE)) return true;
     if (!node->dies_with_children) return false;
-    return instance->phase == WBI_EFK_NEWBORN ? state->broods[row].children == 0 : !has_offspring(run, row, slot);
+    return is_newborn(state, record) ? state->broods[row].children == 0 : !has_offspring(run, row, slot);
 }
 
-static void inherit_color(const wbi_effect_run *run, const wbi_efk_node *node, wbi_efk_instance *instance) {
+static void inherit_color(const wbi_effect_run *run, const wbi_efk_node *node, wbi_efk_record *record) {
     bool due = node->inherits_color == WBI_EFK_ALWAYS ||
-               (node->inherits_color == WBI_EFK_AT_BIRTH && instance->phase == WBI_EFK_NEWBORN);
-    if (!due || instance->parent <= WBI_EFK_ROOT) return;
-    const wbi_efk_instance *parent = &((const wbi_efk_state *)run->state)->instances[instance->parent];
-    wbi_efk_reading color = wbi_efk_color(run->effect, node_at(run, node->parent), parent, 0, parent->now.seed);
-    memcpy(instance->tint, color.at, sizeof color.at);
+               (node->inherits_color == WBI_EFK_AT_BIRTH && is_newborn(run->state, record));
+    const wbi_efk_record *parent =
+        due && node->parent != WBI_NO_ROW ? wbi_efk_parent(run->state, record->page, record->lane) : NULL;
+    if (!parent) return;
+    wbi_efk_reading color = wbi_efk_color(run->effect, node_at(run, node->parent), parent, 0, parent->seed);
+    memcpy(record->tint, color.at, sizeof color.at);
 }
 
-static void update(wbi_effect_run *run, int32_t row, int32_t slot, float frames) {
+static void advance_phase(wbi_effect_run *run, int32_t row, int32_t slot, float frames) {
     wbi_efk_state *state = run->state;
     const wbi_efk_node *node = node_at(run, row);
-    wbi_efk_instance *instance = &state->instances[slot];
-    instance->previous_age = instance->now.age;
-    if (instance->phase != WBI_EFK_NEWBORN) instance->now.age += frames;
-    wbi_efk_move(run, node, instance, frames);
-    inherit_color(run, node, instance);
-    if (instance->parent > WBI_EFK_ROOT && state->instances[instance->parent].phase == WBI_EFK_DEAD) {
-        instance->parent = WBI_EFK_ORPHANED;
+    wbi_efk_record *record = &state->records[slot];
+    inherit_color(run, node, record);
+    if (record->phase == WBI_EFK_FADING) {
+        record->fading += frames;
+        if (record->fading > node->fade_out[0]) record->phase = WBI_EFK_DEAD;
+    } else if (is_removed(run, row, slot)) {
+        record->phase = node->fade_out_kind == WBI_EFK_FADE_AFTER_REMOVAL ? WBI_EFK_FADING : WBI_EFK_DEAD;
     }
-    if (instance->phase == WBI_EFK_FADING) {
-        instance->fading += frames;
-        if (instance->fading > node->fade_out[0]) instance->phase = WBI_EFK_DEAD;
-    } else if (!is_removed(run, row, slot)) {
-        instance->phase = WBI_EFK_ALIVE;
-    } else {
-        instance->phase = node->fade_out_kind == WBI_EFK_FADE_AFTER_REMOVAL ? WBI_EFK_FADING : WBI_EFK_DEAD;
-    }
-    if (instance->phase == WBI_EFK_DEAD && instance->parent != WBI_EFK_ORPHANED) {
-        spawners_of(state, instance->parent)[state->broods[row].rank].alive--;
-    }
-    run->work += 16;
+    if (record->phase != WBI_EFK_DEAD) return;
+    if (wbi_efk_parent(state, record->page, record->lane))
+        spawners_of(state, record->page->parent[record->lane])[state->broods[row].rank].alive--;
+    state->order[state->dead++] = (uint64_t)row << 32 | (uint32_t)slot;
 }
 
-// Frees the node's dead, and returns how many are left.
-static uint32_t sweep(wbi_efk_state *state, wbi_efk_brood *brood) {
-    uint32_t left = 0;
-    brood->last = 0;
-    for (int32_t *link = &brood->first; *link;) {
-        int32_t slot = *link;
-        wbi_efk_instance *instance = &state->instances[slot];
-        if (instance->phase == WBI_EFK_DEAD) {
-            *link = instance->next;
-            instance->next = state->vacant;
-            state->vacant = slot;
-            state->alive--;
-        } else {
-            brood->last = slot;
-            link = &instance->next;
-            left++;
+static void grow_older(wbi_efk_page *page, bool has_children, float frames) {
+    if (has_children) {
+        page->previous = page->pose;
+        memcpy(page->previous_age, page->age, sizeof page->age);
+    }
+    size_t count = page->count;
+    for (size_t i = 0; i < count; i++) page->age[i] += frames;
+}
+
+static void step_node(wbi_effect_run *run, int32_t row, float frames) {
+    wbi_efk_state *state = run->state;
+    const wbi_efk_node *node = node_at(run, row);
+    const wbi_efk_brood *brood = &state->broods[row];
+    for (wbi_efk_page *page = brood->pages; page; page = page->next) {
+        grow_older(page, brood->children > 0, frames);
+        wbi_efk_follow_parents(run, node, page);
+    }
+    if (node->parent == WBI_NO_ROW) {
+        spawn(run, row, WBI_EFK_ROOT, !state->started);
+    } else {
+        for (int32_t slot = state->broods[node->parent].first; slot; slot = state->records[slot].next)
+            spawn(run, row, slot, is_newborn(state, &state->records[slot]));
+    }
+    // The records of most nodes need no visit until their instances' lives are over.
+    bool only_ages = node->dies_of_age && !node->dies_with_parent && !node->dies_with_children &&
+                     node->inherits_color == WBI_EFK_NEVER;
+    wbi_vec target = wbi_pose_point(&run->placement, run->target);
+    for (wbi_efk_page *page = brood->pages; page; page = page->next) {
+        wbi_efk_page_move(page, run->effect, node, target, frames);
+        for (size_t i = 0; i < page->count; i++) {
+            if (!only_ages || page->age[i] > page->life[i]) advance_phase(run, row, page->slot[i], frames);
         }
     }
-    return left;
+    run->work += 16 * (uint64_t)brood->count;
 }
 
 void wbi_efk_step(wbi_effect_run *run, float seconds) {
     wbi_efk_state *state = run->state;
-    wbi_efk_instance *instances = state->instances, *root = &instances[WBI_EFK_ROOT];
+    wbi_efk_page *root = state->records[WBI_EFK_ROOT].page;
     float frames = seconds == 1.0f / 60 ? 1 : seconds * 60;
-    bool first_step = root->phase == WBI_EFK_NEWBORN;
-    uint32_t last_serial = state->serial;
-    root->phase = WBI_EFK_ALIVE;
-    root->previous = first_step ? run->placement : root->pose;
-    root->pose = run->placement;
-    root->previous_age = root->now.age;
-    if (!first_step) root->now.age += frames;
-
-    for (int32_t row = 0; row < node_count(run); row++) {
-        int32_t parent = node_at(run, row)->parent;
-        if (parent == WBI_NO_ROW) spawn(run, row, WBI_EFK_ROOT, first_step);
-        for (int32_t slot = parent == WBI_NO_ROW ? 0 : state->broods[parent].first; slot; slot = instances[slot].next) {
-            // Serial numbers wrap, so those of this step are told by their distance.
-            spawn(run, row, slot, instances[slot].serial - last_serial - 1 < state->serial - last_serial);
-        }
-        for (int32_t slot = state->broods[row].first; slot; slot = instances[slot].next) update(run, row, slot, frames);
-    }
+    if (state->started) grow_older(root, true, frames);
+    wbi_pose_lane_set(&root->pose, 0, run->placement);
+    state->serial_before = state->serial;
+    state->dead = 0;
+    for (int32_t row = 0; row < node_count(run); row++) step_node(run, row, frames);
+    state->started = true;
+    for (uint32_t i = 0; i < state->dead; i++)
+        wbi_efk_pool_remove(state, &state->broods[state->order[i] >> 32], (int32_t)(uint32_t)state->order[i]);
     run->count = 0;
-    for (int32_t row = 0; row < node_count(run); row++) {
-        uint32_t left = sweep(state, &state->broods[row]);
-        if (node_at(run, row)->drawn) run->count += left;
-    }
+    for (int32_t row = 0; row < node_count(run); row++)
+        run->count += node_at(run, row)->drawn ? state->broods[row].count : 0;
     run->playing = state->alive > 0 || has_offspring(run, WBI_NO_ROW, WBI_EFK_ROOT);
-}
-
-void wbi_efk_shift(wbi_effect_run *run, wbi_vec by) {
-    wbi_efk_state *state = run->state;
-    for (int32_t slot = 0; slot <= state->used; slot++) {
-        wbi_efk_instance *instance = &state->instances[slot];
-        instance->pose.origin = wbi_plus(instance->pose.origin, by);
-        instance->previous.origin = wbi_plus(instance->previous.origin, by);
-        instance->base.origin = wbi_plus(instance->base.origin, by);
-    }
-}
-
-// How far the shape reaches from the instance's origin, at scale 1.
-static float reach_of(const wbi_effect_run *run, const wbi_efk_node *node, const wbi_efk_instance *instance) {
-    const float *outline = node->outline;
-    float squared = 0;
-    switch (node->shape) {
-    case WBI_EFK_SPRITE:
-        for (int i = 0; i < 8; i += 2)
-            squared = WBI_MAX(squared, outline[i] * outline[i] + outline[i + 1] * outline[i + 1]);
-        return sqrtf(squared);
-    case WBI_EFK_RING:
-        for (int rim = WBI_EFK_OUTER; rim <= WBI_EFK_INNER; rim++) {
-            wbi_vec edge = wbi_efk_vector(run->effect, node->ring[rim], instance->now, 0);
-            squared = WBI_MAX(squared, edge.x * edge.x + edge.y * edge.y);
-        }
-        return sqrtf(squared);
-    case WBI_EFK_RIBBON:
-        return fmaxf(fabsf(outline[0]), fabsf(outline[1]));
-    case WBI_EFK_TRACK:
-        return fmaxf(fabsf(outline[0]), fmaxf(fabsf(outline[1]), fabsf(outline[2]))) / 2;
-    default:
-        return node->model == WBI_NO_ROW ? 0 : wbi_efk_row(run->effect, model, MODELS, node->model)->reach;
-    }
-}
-
-void wbi_efk_list(const wbi_effect_run *run, wbi_points points) {
-    const wbi_efk_state *state = run->state;
-    for (int32_t row = 0; row < node_count(run); row++) {
-        const wbi_efk_node *node = node_at(run, row);
-        for (int32_t slot = node->drawn ? state->broods[row].first : 0; slot; slot = state->instances[slot].next) {
-            const wbi_efk_instance *instance = &state->instances[slot];
-            wbi_vec_store(points.positions, instance->pose.origin);
-            points.positions += 3;
-            *points.radii++ = fabsf(reach_of(run, node, instance) * wbi_pose_largest_scale(&instance->pose));
-        }
-    }
 }

@@ -1,38 +1,28 @@
-// A playing Effekseer effect: one pool of instances, listed by node in order of birth.
-//
-// An instance stores no random values. It derives each from its seed and the value's row whenever it needs it.
+// A playing Effekseer effect. An instance has a record, which stays in its slot and is listed with its node's in order
+// of birth; and a lane of one of its node's pages, which are kept full.
 #ifndef WBI_PARTICLES_EFFEKSEER_RUN_H
 #define WBI_PARTICLES_EFFEKSEER_RUN_H
 
-#include "plugins/particles/effekseer/model.h"
+#include "plugins/particles/effekseer/page.h"
 
 // Slot 0 is the root, which is in no list, so 0 also ends a list.
-enum { WBI_EFK_ROOT = 0, WBI_EFK_ORPHANED = -1 };
+enum { WBI_EFK_ROOT = 0 };
 
-typedef enum wbi_efk_phase { WBI_EFK_NEWBORN, WBI_EFK_ALIVE, WBI_EFK_FADING, WBI_EFK_DEAD } wbi_efk_phase;
+// The dead stay until the end of the step, so they still spawn, and their children still see their last pose.
+typedef enum wbi_efk_phase { WBI_EFK_ALIVE, WBI_EFK_FADING, WBI_EFK_DEAD, WBI_EFK_VACANT } wbi_efk_phase;
 
-// Who is asking for a value, and when.
-typedef struct wbi_efk_moment {
-    uint64_t seed;
-    float age, life;
-} wbi_efk_moment;
-
-typedef struct wbi_efk_instance {
-    wbi_efk_moment now;
-    uint64_t strand_seed; // Its parent's seed.
+typedef struct wbi_efk_record {
+    wbi_efk_page *page;
+    uint32_t lane;
     wbi_efk_phase phase;
-    int32_t next, parent;
-    uint32_t strand; // The serial number of its parent: the instances of a strip share it.
     uint32_t serial;
-    float born;                 // Its parent's age then.
-    float previous_age, fading; // `fading` counts the frames since its removal.
-    float tint[4];              // Inherited, from 0 to 1.
-    wbi_pose pose, previous;
-    wbi_pose base; // What it takes from its parent.
-    wbi_pose birthplace;
-    wbi_vec heading, drift; // `drift` is how far the forces have moved it.
-    wbi_vec pushes[WBI_EFK_MAX_FORCES];
-} wbi_efk_instance;
+    int32_t next, prior;
+    float born; // Its parent's age then.
+    uint64_t seed;
+    uint64_t strand_seed; // Its parent's seed.
+    float fading;         // Frames since its removal.
+    float tint[4];        // Inherited, from 0 to 1.
+} wbi_efk_record;
 
 // One parent's spawning of one node.
 typedef struct wbi_efk_spawner {
@@ -40,19 +30,25 @@ typedef struct wbi_efk_spawner {
     int32_t count, alive;
 } wbi_efk_spawner;
 
+// The instances of one node.
 typedef struct wbi_efk_brood {
+    wbi_efk_page *pages; // Only the first may have room.
+    uint32_t count;
     int32_t first, last;
     int32_t rank, children; // Its place among its siblings, and how many child nodes it has.
 } wbi_efk_brood;
 
 typedef struct wbi_efk_state {
-    wbi_efk_instance *instances;
+    wbi_efk_record *records;
     wbi_efk_brood *broods; // By node.
     wbi_efk_spawner *root_spawners, *spawners;
-    uint64_t *order; // Room to sort instances while drawing.
+    wbi_efk_page *unused_pages, *vacant_pages; // The first that was never handed out, and a list of the returned ones.
+    uint64_t *order;                           // Room to list the dead of a step, or to sort instances while drawing.
     int32_t root_children, spawner_stride;
     int32_t used, vacant; // Slots handed out so far, and the first of those that are free again.
-    uint32_t alive, serial;
+    uint32_t alive, dead;
+    uint32_t serial, serial_before; // The newest, and the newest of earlier steps.
+    bool started;
 } wbi_efk_state;
 
 // The backend's entry points.
@@ -62,26 +58,36 @@ void wbi_efk_shift(wbi_effect_run *run, wbi_vec by);
 void wbi_efk_list(const wbi_effect_run *run, wbi_points points);
 void wbi_efk_draw(const wbi_effect_run *run, int32_t part, struct wbi_mesh *mesh);
 
-typedef struct wbi_efk_reading {
-    float at[4];
-} wbi_efk_reading;
+// Takes a slot and a lane for the newest of a brood. There must be room in the run's capacity.
+int32_t wbi_efk_pool_add(wbi_efk_state *state, wbi_efk_brood *brood);
+void wbi_efk_pool_remove(wbi_efk_state *state, wbi_efk_brood *brood, int32_t slot);
 
-// Channels that the value lacks repeat its first. WBI_NO_ROW gives `fallback` in all.
-wbi_efk_reading wbi_efk_evaluate(const wbi_document *effect, int32_t row, wbi_efk_moment moment, float fallback);
+WBI_INLINE wbi_efk_moment wbi_efk_now(const wbi_efk_record *record) {
+    return (wbi_efk_moment){record->seed, record->page->age[record->lane], record->page->life[record->lane]};
+}
 
-WBI_INLINE wbi_vec wbi_efk_vector(const wbi_document *effect, int32_t row, wbi_efk_moment moment, float fallback) {
-    wbi_efk_reading reading = wbi_efk_evaluate(effect, row, moment, fallback);
-    return wbi_vec_at(reading.at);
+WBI_INLINE wbi_pose wbi_efk_pose(const wbi_efk_record *record) {
+    return wbi_pose_lane(&record->page->pose, record->lane);
+}
+
+WBI_INLINE wbi_vec wbi_efk_origin(const wbi_efk_record *record) {
+    return wbi_vec_lane(&record->page->pose.origin, record->lane);
+}
+
+// NULL for an orphan.
+WBI_INLINE const wbi_efk_record *wbi_efk_parent(const wbi_efk_state *state, const wbi_efk_page *page, size_t lane) {
+    const wbi_efk_record *parent = &state->records[page->parent[lane]];
+    return parent->serial == page->strand[lane] && parent->phase != WBI_EFK_VACANT ? parent : NULL;
 }
 
 // One of the node's colours from 0 to 1, with the instance's fade and what it inherits. `seed` draws its terms.
-wbi_efk_reading wbi_efk_color(const wbi_document *effect, const wbi_efk_node *node, const wbi_efk_instance *instance,
+wbi_efk_reading wbi_efk_color(const wbi_document *effect, const wbi_efk_node *node, const wbi_efk_record *record,
                               int32_t which, uint64_t seed);
 
-// Sets up a new instance's motion. `number` counts its parent's births of this node.
-void wbi_efk_place(const wbi_effect_run *run, const wbi_efk_node *node, wbi_efk_instance *instance, int32_t number);
+// Fills a new instance's lane, but for its age and life. `number` counts its parent's births of this node.
+void wbi_efk_place(const wbi_effect_run *run, const wbi_efk_node *node, const wbi_efk_record *record, int32_t number);
 
-// Brings its pose up to its age.
-void wbi_efk_move(const wbi_effect_run *run, const wbi_efk_node *node, wbi_efk_instance *instance, float frames);
+// Brings a page's bases up to date with the parents.
+void wbi_efk_follow_parents(const wbi_effect_run *run, const wbi_efk_node *node, wbi_efk_page *page);
 
 #endif

@@ -42,9 +42,9 @@ void wbi_spark_draw(const wbi_effect_run *run, int32_t part, wbi_mesh *mesh) {
         wb_particle_vertex *corners = wbi_mesh_grid(mesh, 2, 2, at);
         if (!corners) return;
         if (pool->parameters[WBI_SPARK_ANGLE]) {
-            float angle = wbi_spark_parameter(pool, WBI_SPARK_ANGLE, i), cosine = cosf(angle), sine = sinf(angle);
-            across = wbi_along(wbi_times(side, cosine), up, sine);
-            upward = wbi_along(wbi_times(up, cosine), side, -sine);
+            wbi_phasor turn = wbi_phasor_of(wbi_spark_parameter(pool, WBI_SPARK_ANGLE, i));
+            across = wbi_along(wbi_times(side, turn.cosine), up, turn.sine);
+            upward = wbi_along(wbi_times(up, turn.cosine), side, -turn.sine);
         }
         float scale = wbi_spark_parameter(pool, WBI_SPARK_SCALE, i);
         across = wbi_times(across, scale * group->quad[0]);

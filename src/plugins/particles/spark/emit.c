@@ -57,7 +57,8 @@ static wbi_vec heading(wbi_effect_run *run, const wbi_spark_emitter *emitter, wb
         float cosine = wbi_chance_between(&run->stream, emitter->cosines[0], emitter->cosines[1]);
         float sine = sqrtf(fmaxf(1 - cosine * cosine, 0)), turn = wbi_chance(&run->stream) * WBI_TURN;
         wbi_vec side = wbi_across(emitter->direction);
-        wbi_vec rim = wbi_along(wbi_times(side, cosf(turn)), wbi_cross(emitter->direction, side), sinf(turn));
+        wbi_phasor around = wbi_phasor_of(turn);
+        wbi_vec rim = wbi_along(wbi_times(side, around.cosine), wbi_cross(emitter->direction, side), around.sine);
         return wbi_along(wbi_times(emitter->direction, cosine), rim, sine);
     }
     case WBI_SPARK_NORMAL:

@@ -36,17 +36,8 @@ WBI_INLINE bool any_reached(const float *age, const float *life, size_t count) {
     return reached != 0;
 }
 
-// Clamps to [0, 1]. A branch on floats would keep a compiler from vectorising, and their bits order alike.
-WBI_INLINE float saturate(float ratio) {
-    int32_t bits;
-    memcpy(&bits, &ratio, sizeof bits);
-    bits = WBI_MIN(WBI_MAX(bits, 0), 0x3F800000);
-    memcpy(&ratio, &bits, sizeof bits);
-    return ratio;
-}
-
 WBI_INLINE uint32_t weight_of(float ratio) {
-    return (uint32_t)(int32_t)(saturate(ratio) * 256);
+    return (uint32_t)(int32_t)(wbi_saturate(ratio) * 256);
 }
 
 // Two channels at a time, in the halves of a word. A difference may borrow, and the sum repays it.
@@ -67,7 +58,7 @@ WBI_INLINE void float_graph(float *restrict out, const float *at, const float *r
             float pick = ratio ? ratio[i] : 0;
             float value =
                 wbi_between(wbi_between(left.value[0], left.value[1], pick),
-                            wbi_between(right.value[0], right.value[1], pick), saturate((at[i] - left.at) * slope));
+                            wbi_between(right.value[0], right.value[1], pick), wbi_saturate((at[i] - left.at) * slope));
             uint32_t fresh, kept, reached = 0u - (uint32_t)(at[i] >= start);
             memcpy(&fresh, &value, sizeof fresh);
             memcpy(&kept, out + i, sizeof kept);

@@ -59,7 +59,8 @@ static void swirl(const wbi_spark_span *span, const placed *self) {
         if (vortex->kills && WBI_MIN(distance, wanted) <= vortex->eye_radius) wbi_spark_kill(span->pool, i);
         if (distance <= vortex->eye_radius) return;
         float angle = vortex->amount * span->seconds / (vortex->angular ? 1 : distance);
-        arm = wbi_along(wbi_times(arm, cosf(angle)), wbi_cross(axis, arm), sinf(angle));
+        wbi_phasor turn = wbi_phasor_of(angle);
+        arm = wbi_along(wbi_times(arm, turn.cosine), wbi_cross(axis, arm), turn.sine);
         at = wbi_along(foot, arm, WBI_MAX(wanted, vortex->eye_radius) / distance);
         wbi_spark_set(span->pool, WBI_SPARK_POSITION, i, at);
     }
@@ -179,7 +180,8 @@ static void slow(const wbi_spark_span *span, const placed *self) {
 static void orient(wbi_pose *pose, wbi_vec velocity, float roll) {
     wbi_vec front = wbi_unit(velocity, (wbi_vec){0, -1, 0});
     wbi_vec side = wbi_unit(wbi_cross(front, (wbi_vec){0, 1, 0}), (wbi_vec){-1, 0, 0}), up = wbi_cross(side, front);
-    pose->axis[0] = wbi_along(wbi_times(side, cosf(roll)), up, -sinf(roll));
+    wbi_phasor turn = wbi_phasor_of(roll);
+    pose->axis[0] = wbi_along(wbi_times(side, turn.cosine), up, -turn.sine);
     pose->axis[1] = wbi_cross(pose->axis[0], front);
     pose->axis[2] = front;
 }

@@ -62,7 +62,7 @@ int32_t wbi_spark_read_emitter(wbi_spark_graph *graph, const wbi_xml *object, co
     emitter.direction = wbi_unit(wbi_pose_direction(pose, direction), origin);
     float angles[2] = {0, 0};
     wbi_spark_range(graph, object, "angles", angles);
-    for (int i = 0; i < 2; i++) emitter.cosines[i] = (float)cos(wbi_within(angles[i], 0, WBI_TURN) / 2.0);
+    for (int i = 0; i < 2; i++) emitter.cosines[i] = wbi_phasor_of(wbi_within(angles[i], 0, WBI_TURN) / 2).cosine;
     return wbi_source_add(graph->source, WBI_SPARK_EMITTERS, &emitter);
 }
 

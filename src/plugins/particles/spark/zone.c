@@ -20,7 +20,8 @@ wbi_vec wbi_spark_any_direction(uint64_t *stream) {
 
 static wbi_vec on_circle(float radius, uint64_t *stream) {
     float angle = wbi_chance(stream) * WBI_TURN;
-    return (wbi_vec){radius * cosf(angle), 0, radius * sinf(angle)};
+    wbi_phasor turn = wbi_phasor_of(angle);
+    return (wbi_vec){radius * turn.cosine, 0, radius * turn.sine};
 }
 
 static wbi_vec sample_box(const float *half, bool full, float radius, uint64_t *stream) {

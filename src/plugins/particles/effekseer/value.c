@@ -1,5 +1,5 @@
 // Evaluates an Effekseer value for one instance at one age.
-#include "plugins/particles/effekseer/run.h"
+#include "plugins/particles/effekseer/value.h"
 
 // Effekseer's hue goes round in 252 steps, and its saturation and value reach 255.
 static void hsv_to_rgb(float *color) {
@@ -19,11 +19,18 @@ WBI_INLINE wbi_efk_reading draw_term(const wbi_efk_value *value, int32_t row, ui
         drawn.at[i] = wbi_between(drawn.at[i], value->high[term][i], chance);
     }
     if (term < 2 && value->hsv[term]) hsv_to_rgb(drawn.at);
+    for (int32_t i = value->channels; i < 4; i++) drawn.at[i] = drawn.at[0];
     return drawn;
 }
 
-static float cubic(const float *slopes, float t) {
-    return (((slopes[0] + slopes[1] - 2) * t + 3 - 2 * slopes[0] - slopes[1]) * t + slopes[0]) * t;
+wbi_efk_terms wbi_efk_draw_terms(const wbi_document *effect, int32_t row, uint64_t seed, float fallback) {
+    wbi_efk_terms terms = {{{{fallback, fallback, fallback, fallback}}}};
+    if (row == WBI_NO_ROW) return terms;
+    const wbi_efk_value *value = wbi_efk_row(effect, value, VALUES, row);
+    terms.term[0] = draw_term(value, row, seed, 0);
+    if (value->kind == WBI_EFK_PVA || value->kind == WBI_EFK_EASING) terms.term[1] = draw_term(value, row, seed, 1);
+    if (value->kind == WBI_EFK_PVA || value->has_middle) terms.term[2] = draw_term(value, row, seed, 2);
+    return terms;
 }
 
 // A fall, then three bounces that last four, two and one elevenths.
@@ -45,7 +52,7 @@ static float ease_in(int32_t family, float t) {
 
 // The tens name the family, and the units say in, out or both.
 static float ease(int32_t kind, const float *slopes, float t) {
-    if (kind < 10) return kind == 0 ? cubic(slopes, t) : t;
+    if (kind < 10) return kind == 0 ? wbi_efk_cubic(slopes, t) : t;
     if (kind % 10 == 0) return ease_in(kind / 10, t);
     if (kind % 10 == 1) return 1 - ease_in(kind / 10, 1 - t);
     return t <= 0.5f ? ease_in(kind / 10, 2 * t) / 2 : 1 - ease_in(kind / 10, 2 - 2 * t) / 2;
@@ -59,15 +66,14 @@ static float through(float start, float middle, float end, float share, float t)
     return wbi_between(late ? end : start, middle, from_end) + bend * from_end * (from_end * from_end - 1);
 }
 
-static void apply_easing(const wbi_efk_value *value, int32_t row, wbi_efk_moment moment, float *out) {
-    wbi_efk_reading end = draw_term(value, row, moment.seed, 1);
-    float t = wbi_within(moment.age / moment.life, 0, 1);
+static void apply_easing(const wbi_efk_value *value, const wbi_efk_terms *terms, float t, float *out) {
+    wbi_efk_reading end = terms->term[1];
     if (!value->has_middle) {
         for (int32_t i = 0; i < value->channels; i++)
             out[i] = wbi_between(out[i], end.at[i], ease(value->ease[i], value->slopes, t));
         return;
     }
-    wbi_efk_reading middle = draw_term(value, row, moment.seed, 2);
+    wbi_efk_reading middle = terms->term[2];
     float before = wbi_length(wbi_minus(wbi_vec_at(middle.at), wbi_vec_at(out)));
     float whole = before + wbi_length(wbi_minus(wbi_vec_at(end.at), wbi_vec_at(middle.at)));
     for (int32_t i = 0; i < value->channels; i++) {
@@ -93,17 +99,17 @@ static float follow(const wbi_document *effect, const wbi_efk_curve *curve, floa
                        (time - left) / fminf(curve->step, curve->length - left));
 }
 
-wbi_efk_reading wbi_efk_evaluate(const wbi_document *effect, int32_t row, wbi_efk_moment moment, float fallback) {
-    if (row == WBI_NO_ROW) return (wbi_efk_reading){{fallback, fallback, fallback, fallback}};
+wbi_efk_reading wbi_efk_read(const wbi_document *effect, int32_t row, const wbi_efk_terms *terms, float age,
+                             float life) {
+    wbi_efk_reading out = terms->term[0];
+    if (row == WBI_NO_ROW) return out;
     const wbi_efk_value *value = wbi_efk_row(effect, value, VALUES, row);
-    wbi_efk_reading out = draw_term(value, row, moment.seed, 0);
     if (value->kind == WBI_EFK_PVA) {
-        wbi_efk_reading velocity = draw_term(value, row, moment.seed, 1), gain = draw_term(value, row, moment.seed, 2);
-        for (int i = 0; i < 4; i++) out.at[i] += (velocity.at[i] + gain.at[i] * moment.age / 2) * moment.age;
+        for (int i = 0; i < 4; i++) out.at[i] += (terms->term[1].at[i] + terms->term[2].at[i] * (age / 2)) * age;
     } else if (value->kind == WBI_EFK_EASING) {
-        apply_easing(value, row, moment, out.at);
+        apply_easing(value, terms, wbi_saturate(age / life), out.at);
     } else if (value->kind == WBI_EFK_CURVE) {
-        float time = value->percent ? moment.age / moment.life * 100 : moment.age;
+        float time = value->percent ? age / life * 100 : age;
         for (int32_t i = 0; i < value->channels; i++) {
             if (value->curves[i] != WBI_NO_ROW)
                 out.at[i] += follow(effect, wbi_efk_row(effect, curve, CURVES, value->curves[i]), time);
@@ -113,21 +119,8 @@ wbi_efk_reading wbi_efk_evaluate(const wbi_document *effect, int32_t row, wbi_ef
     return out;
 }
 
-static float fade_of(const wbi_efk_node *node, const wbi_efk_instance *instance) {
-    float age = instance->now.age, fade = age < node->fade_in[0] ? cubic(node->fade_in + 1, age / node->fade_in[0]) : 1;
-    float gone =
-        node->fade_out_kind == WBI_EFK_FADE_IN_LIFE ? age + node->fade_out[0] - instance->now.life : instance->fading;
-    if (node->fade_out_kind != WBI_EFK_NO_FADE && gone > 0) {
-        fade *= 1 - cubic(node->fade_out + 1, wbi_within(gone / node->fade_out[0], 0, 1));
-    }
-    return wbi_within(fade, 0, 1);
-}
-
-wbi_efk_reading wbi_efk_color(const wbi_document *effect, const wbi_efk_node *node, const wbi_efk_instance *instance,
-                              int32_t which, uint64_t seed) {
-    wbi_efk_moment moment = {seed, instance->now.age, instance->now.life};
-    wbi_efk_reading color = wbi_efk_evaluate(effect, node->colors[which], moment, 255);
-    for (int i = 0; i < 4; i++) color.at[i] = wbi_within(color.at[i] / 255, 0, 1) * instance->tint[i];
-    color.at[3] *= fade_of(node, instance);
-    return color;
+wbi_efk_reading wbi_efk_evaluate(const wbi_document *effect, int32_t row, wbi_efk_moment moment, float fallback) {
+    if (row == WBI_NO_ROW) return (wbi_efk_reading){{fallback, fallback, fallback, fallback}};
+    wbi_efk_terms terms = wbi_efk_draw_terms(effect, row, moment.seed, fallback);
+    return wbi_efk_read(effect, row, &terms, moment.age, moment.life);
 }

@@ -43,6 +43,13 @@ uint32_t wb_entity_status(wb_world world, wb_entity entity) {
     return (uint32_t)wbi_answer(wbi_chunk_if(&w->storage, entity, WBI_UNLOADED) ? WB_ENTITY_UNLOADED : WB_ENTITY_DEAD);
 }
 
+wb_entity wb_entity_in_slot(wb_world world, uint32_t slot) {
+    WBI_WORLD_OR_0(w, world);
+    const wbi_chunk *chunk = wbi_chunk_at(&w->storage, wbi_chunk_index_of(slot));
+    bool taken = chunk && (chunk->stamps[wbi_row_of(slot)] & WBI_STATE_MASK) != WBI_FREE;
+    return wbi_answer(taken ? wbi_entity_at(chunk, wbi_row_of(slot)) : 0);
+}
+
 wb_status wb_entity_describe(wb_world world, wb_entity entity, wb_entity_info *info) {
     WBI_WORLD(w, world);
     const wbi_chunk *chunk = wbi_alive_chunk(w, entity);
@@ -213,6 +220,13 @@ wb_status wb_get_many(wb_world world, const wb_entity *entities, uint32_t count,
     if (count) WBI_REQUIRE(entities);
     if (count) WBI_REQUIRE(values);
     return wbi_get_many(w, entities, count, type, values);
+}
+
+wb_status wb_mut_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type, void **addresses) {
+    WBI_WORLD(w, world);
+    if (count) WBI_REQUIRE(entities);
+    if (count) WBI_REQUIRE(addresses);
+    return wbi_mut_many(w, entities, count, type, addresses);
 }
 
 wb_status wb_attach(wb_world world, wb_entity entity, wb_guest guest, void *object, wb_release_fn release) {

@@ -37,7 +37,8 @@ wb_status wb_world_describe(wb_world world, wb_world_info *info) {
                          storage->loaded_count,
                          (uint64_t)storage->allocated_chunks * WBI_ROWS,
                          w->workers.thread_count,
-                         (w->gate & WBI_FROZEN) != 0};
+                         (w->gate & WBI_FROZEN) != 0,
+                         wbi_world_defers(w)};
     return wbi_descriptor_write(wb_world_info, info, &own);
 }
 

@@ -148,6 +148,45 @@ wb_status wbi_get_many(const wbi_world *world, const wb_entity *entities, uint32
     return WB_OK;
 }
 
+// Does the leading entities that share a block, whose marks are set together, and says how many those are.
+static uint32_t mut_in_block(wbi_column *column, const wb_entity *entities, uint32_t count, void **addresses) {
+    const uint32_t first_slot = (uint32_t)entities[0] & ~63u;
+    const uint32_t first_row = wbi_row_of(first_slot);
+    const uint32_t *stamps = &column->chunk->stamps[first_row];
+    const uint64_t present = column->present.words[first_row / 64];
+    const size_t size = column->size;
+    uint8_t *cells = column->data + first_row * size;
+    uint64_t edited = 0;
+    uint32_t done = 0;
+    for (uint32_t at; done < count && (at = (uint32_t)entities[done] - first_slot) < 64; done++) {
+        if (WBI_LIKELY(present >> at & 1 && stamps[at] >> 2 == entities[done] >> 32)) {
+            addresses[done] = cells + at * size;
+            edited |= wbi_bit(at);
+        } else {
+            addresses[done] = NULL;
+        }
+    }
+    wbi_marks_add(column, WBI_CHANGED, first_row / 64, edited);
+    return done;
+}
+
+wb_status wbi_mut_many(const wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type,
+                       void **addresses) {
+    WBI_TRY(wbi_world_check_changeable(world));
+    if (!wbi_registry_get(&world->registry, type, WBI_VALUED)) return WB_ERROR_TYPE;
+    for (uint32_t i = 0; i < count;) {
+        const wbi_chunk *chunk = wbi_chunk_if(&world->storage, entities[i], WBI_LOADED);
+        wbi_column *column = chunk ? wbi_column_having(chunk, wbi_row_of(entities[i]), type) : NULL;
+        if (column && column->data && !column->loans) {
+            i += mut_in_block(column, entities + i, count - i, addresses + i);
+        } else {
+            addresses[i] = column ? wbi_column_edit(column, wbi_row_of(entities[i])) : NULL;
+            i++;
+        }
+    }
+    return WB_OK;
+}
+
 wb_status wbi_patch(wbi_world *world, wb_entity entity, wb_type type, uint32_t offset, const wbi_type *field,
                     const void *value) {
     WBI_TRY(check_change(world, &entity, 1, type, WBI_VALUED));

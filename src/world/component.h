@@ -12,6 +12,8 @@ wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t cou
                        size_t stride, bool overwrite);
 wb_status wbi_remove_many(wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type);
 wb_status wbi_get_many(const wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type, void *values);
+wb_status wbi_mut_many(const wbi_world *world, const wb_entity *entities, uint32_t count, wb_type type,
+                       void **addresses);
 
 // The same for one entity. They take it by value so that the fast paths need no stack frame.
 wb_status wbi_put_one(wbi_world *world, wb_entity entity, wb_type type, const void *value, bool overwrite);

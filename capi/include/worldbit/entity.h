@@ -59,6 +59,9 @@ WB_API wb_status wb_unload(wb_world world, wb_entity entity);
 /// WB_ENTITY_DEAD, WB_ENTITY_LOADED or WB_ENTITY_UNLOADED. Any number is a valid entity.
 WB_API uint32_t wb_entity_status(wb_world world, wb_entity entity);
 
+/// The loaded or unloaded entity in a slot, which is the low 32 bits of an id; 0 if the slot is free.
+WB_API wb_entity wb_entity_in_slot(wb_world world, uint32_t slot);
+
 /// Fills `info`, whose `struct_size` the caller has set, for a loaded or unloaded entity.
 WB_API wb_status wb_entity_describe(wb_world world, wb_entity entity, wb_entity_info *info);
 
@@ -115,6 +118,10 @@ WB_API wb_status wb_unload_many(wb_world world, const wb_entity *entities, uint3
 
 /// Copies each entity's value into a tightly packed array. Strings and lists in it are borrowed.
 WB_API wb_status wb_get_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type, void *values);
+
+/// Fills `addresses` with what wb_mut gives for each entity. One that is not loaded, or lacks the component, gets NULL
+/// and is no error.
+WB_API wb_status wb_mut_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type, void **addresses);
 
 /// Attaches a host object to an entity, one per guest, in place of the previous one. NULL detaches. It is never saved
 /// or cloned. `release` runs when it is replaced, or when the entity, the world or the guest goes by any route.

@@ -46,6 +46,7 @@ typedef struct wb_world_info {
     uint64_t capacity;     ///< Slots that have memory for their ids.
     uint32_t thread_count; ///< Threads in a parallel run; at least 1.
     uint32_t frozen;       ///< 1 between wb_world_freeze and wb_world_thaw.
+    uint32_t in_callback;  ///< 1 inside an observer or hook, where changes are queued.
 } wb_world_info;
 
 /// Creates a world in the state WB_WORLD_CREATED. `config` may be NULL.

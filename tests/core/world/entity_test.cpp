@@ -216,6 +216,23 @@ TEST(Bulk, AddsSetsAndRemovesInOrder) {
     EXPECT_EQ(matches(query(world, {WB_WITH(HEALTH)})), Ids{});
 }
 
+TEST(Bulk, GivesTheAddressesThatExistAndMarksOnlyThose) {
+    const World world;
+    Ids ids = world.spawn_many(130, {HEALTH, TERRAIN});
+    const wb_query changed = query(world, {term(HEALTH, WB_TERM_CHANGED)});
+    EXPECT_OK(wb_query_add(changed, ENEMY, nullptr));
+    world.remove(ids[1], HEALTH);
+    const Ids asked = {ids[0], ids[1], ids[2] + (uint64_t{1} << 32), ids[63], ids[64], 0, ids[5], UINT64_MAX};
+    for (const wb_type type : {HEALTH, TERRAIN, VELOCITY}) {
+        std::vector<void *> addresses(asked.size(), &ids);
+        EXPECT_OK(wb_mut_many(world, asked.data(), asked.size(), type, addresses.data()));
+        for (size_t i = 0; i < asked.size(); i++) EXPECT_EQ(addresses[i], wb_get(world, asked[i], type)) << i;
+    }
+    EXPECT_EQ(matches(changed), (Ids{ids[0], ids[5], ids[63], ids[64]}));
+    EXPECT_FAILS(wb_mut_many(world, nullptr, 0, TARGETS, nullptr), WB_ERROR_TYPE, "Targets");
+    EXPECT_FAILS(wb_mut_many(world, ids.data(), 1, HEALTH, nullptr), WB_ERROR_ARGUMENT, "addresses");
+}
+
 TEST(Bulk, OneBadIdChangesNone) {
     const World world;
     const Ids entities = world.spawn_many(3, {Health{1}});
@@ -320,6 +337,15 @@ TEST(Id, ASlotWhoseGenerationRunsOutIsRetiredForGood) {
     EXPECT_OK(wb_chunk_free(world, 0));
     EXPECT_EQ(world.spawn_many(2), (Ids{entity_at(1, 2), entity_at(2, 1)}));
     EXPECT_FALSE(world.alive(last));
+}
+
+TEST(Id, IsFoundByItsSlotWhileItLives) {
+    const World world;
+    const Ids ids = world.spawn_many(3);
+    EXPECT_OK(wb_unload(world, ids[1]));
+    world.destroy(ids[2]);
+    for (const size_t i : {0, 1, 2}) EXPECT_EQ(wb_entity_in_slot(world, slot_of(ids[i])), i < 2 ? ids[i] : 0);
+    EXPECT_EQ(wb_entity_in_slot(world, UINT32_MAX), 0u);
 }
 
 TEST(Id, AnyNumberHasAStatus) {

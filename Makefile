@@ -7,6 +7,7 @@
 #   make packages build the packages and the builds for other platforms, and try each
 #   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
+#   make wrappers rewrite the plugins' generated wrappers, after a change to their descriptors
 #   make format   rewrite the sources in the project's format
 #
 # bindings/<language>/<language>.mk and packaging/*.mk are included at the end of this file, and plug in like this:

@@ -35,9 +35,11 @@ example-csharp: csharp
 
 test: test-csharp
 test-csharp: csharp setup-mono
+	$(call build,release,oddity)
 	$(CC) -std=c11 -Wall -Wextra $(if $(filter ON,$(WERROR)),-Werror) -shared -fPIC -Icapi/include tests/csharp/relay.c \
 		"$(LIBRARY)" -o "$(CSHARP_RELAY)"
 	WB_CSHARP_BUILD="$(CSHARP)" WB_TEST_RELAY="$(CSHARP_RELAY)" WB_LIBRARY_NAME=$(notdir $(LIBRARY)) \
+		WB_TEST_ODDITY="$(RELEASE)/tests/languages/oddity.so" \
 		$(WITH_DOTNET) "$(PYTHON)" -m pytest --quiet tests/csharp
 
 test-languages: csharp

@@ -36,7 +36,7 @@ add_custom_target(worldbit_lua_swig DEPENDS "${generated}")
 add_custom_target(worldbit_lua ALL)
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.c)
-file(GLOB lua_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" worldbit.lua worldbit/*.lua)
+file(GLOB_RECURSE lua_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.lua)
 
 # The generated layer is long and only passes arguments on, so optimising it would cost minutes and gain little.
 # Its types stay apart from a host's SWIG modules.

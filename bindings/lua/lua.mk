@@ -29,7 +29,7 @@ check-lua: lua-tests-asan
 
 test: test-languages
 test-languages: setup-python python-package-release lua
-	$(call build,release,scenario abacus)
+	$(call build,release,scenario abacus oddity worldbit_loader_header)
 	WB_TREE="$(RELEASE)" "$(PYTHON)" -m pytest --quiet tests/languages
 
 lint: lint-lua

@@ -110,6 +110,10 @@ local wb = {
     traceback = errors.traceback,
 }
 
+for name, object in pairs(require "worldbit.standard") do
+    wb[name] = object
+end
+
 ---Runs the collector, and frees at once what belonged to the worlds, queries and loops that it found unused. Otherwise
 ---they are freed when the next one is made, or at the end of a frame.
 function wb.collect()

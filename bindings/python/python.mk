@@ -27,6 +27,11 @@ MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows
 python-package-%: configure-%
 	$(call build,$*,worldbit_python)
 
+# The wrappers of the library's plugins are kept with the sources, and a test fails when they are stale.
+.PHONY: wrappers
+wrappers: setup-python python-package-release
+	PYTHONPATH="$(RELEASE)/python" "$(PYTHON)" tools/wrap_plugins.py
+
 demo: demo-python
 demo-python: python-package-demo
 	PYTHONPATH="$(BUILD)/demo/python" "$(PYTHON)" examples/python/predator_prey.py --out "$(BUILD)/demo"

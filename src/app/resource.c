@@ -126,9 +126,20 @@ static wb_status share_definition(const wbi_part *part, wbi_app *play) {
     return install_definition(play, part->spec);
 }
 
+// The methods and systems of a sealed resource take its object for their own, so only its plugin may exchange either.
+static wb_status check_owner(const wbi_app *app, const wbi_app_resource *resource) {
+    const wbi_part *held = resource->insertion;
+    if (!(resource->desc->flags & WB_TYPE_SEALED) || !held || !held->plugin || held->plugin == app->parts.plugin)
+        return WB_OK;
+    return wbi_fail(WB_ERROR_STATE,
+                    "the resource %s belongs to the plugin '%s': remove that, or use a type of your own",
+                    resource->desc->name, held->plugin->spec->name);
+}
+
 wb_status wbi_app_resource_define(wbi_app *app, const wb_resource_desc *desc) {
     const wbi_app_resource *resource = wbi_app_resource_find(app, desc->type);
     if (!resource) return wbi_error_status();
+    WBI_TRY(check_owner(app, resource));
     if (desc->flags & ~(uint32_t)(WB_RESOURCE_NO_DEFAULT | WB_RESOURCE_EVENTS))
         return wbi_fail(WB_ERROR_DESCRIPTOR, "%s: the flags %u are not WB_RESOURCE_*", resource->desc->name,
                         desc->flags);
@@ -162,6 +173,7 @@ static const wbi_part_sort insertion_sort = {.share = share_insertion, .show = s
 
 wb_status wbi_app_resource_insert(wbi_app *app, wbi_app_resource *resource, const void *value, void *object,
                                   wb_release_fn release, wb_guest guest) {
+    WBI_TRY(check_owner(app, resource));
     wbi_spec *spec;
     WBI_TRY(wbi_spec_create(&app->allocator, NULL, object, guest, sizeof(wb_resource_desc), &spec));
     ((wb_resource_desc *)spec->kept)->type = resource->type;
@@ -182,6 +194,7 @@ wb_status wbi_app_resource_remove(wbi_app *app, wbi_app_resource *resource) {
     if (!resource->insertion)
         return wbi_fail(WB_ERROR_MISSING, "the resource %s cannot be removed: it was not inserted",
                         resource->desc->name);
+    WBI_TRY(check_owner(app, resource));
     WBI_TRY(wb_resource_set(wbi_app_resource_world(app, resource), resource->type, NULL));
     wbi_part_remove(resource->insertion);
     return WB_OK;

@@ -6,10 +6,10 @@ static const wbi_token_place one_string[] = {{0, NULL}};
 static const wbi_type builtins[WB_CHILD_OF + 1];
 static const wbi_field one_target[] = {{"target", &builtins[WB_ENTITY], 0, 1, sizeof(wb_entity), false, false}};
 
+#define BLANK .default_value = zeros, .doc = ""
 #define BUILTIN(number, text, of, bytes, type_flags)                                                                   \
-    .desc = {sizeof(wb_type_desc),   text,     WB_CATEGORY_##of, bytes, .flags = (type_flags),                         \
-             .default_value = zeros, .doc = ""},                                                                       \
-    .id = (number), .size = (bytes), .initial = zeros
+    .desc = {sizeof(wb_type_desc), text, WB_CATEGORY_##of, bytes, .flags = (type_flags), BLANK}, .id = (number),       \
+    .size = (bytes), .initial = zeros
 #define SCALAR(number, text, bytes) BUILTIN(number, text, SCALAR, bytes, 0), .scalar = (number)
 
 static const wbi_type builtins[WB_CHILD_OF + 1] = {

@@ -181,7 +181,9 @@ def test_wrong_arguments_are_named(app):
 @pytest.mark.slow
 def test_a_side_modules_methods_are_ordinary_methods(app, tmp_path):
     package = Path(_native.__file__).parent
-    library = next(path for folder in (package, package.parents[1]) for path in sorted(folder.glob("libworldbit.[sd]*")))
+    library = next(
+        path for folder in (package, package.parents[1]) for path in sorted(folder.glob("libworldbit.[sd]*"))
+    )
     source = ROOT / "examples/side_module/dice.c"
     command = [shutil.which("cc"), "-shared", "-fPIC", f"-I{ROOT}/capi/include", source, library]
     subprocess.run([*command, "-o", tmp_path / "dice.so"], check=True)

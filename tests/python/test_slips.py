@@ -121,7 +121,7 @@ def test_a_component_may_be_called_transform():
         entity = app.world.spawn(Transform(1), "LocalTransform")
         app.step()
         assert app.world.get(entity, Transform).x == 1
-        assert app.resource("Transforms").position(entity) == (0, 0, 0)
+        assert app.resource("Transform").position(entity) == (0, 0, 0)
 
 
 @pytest.mark.parametrize("name", [5, True, 1.5, b"arena", Path("arena")])

@@ -1,5 +1,6 @@
 // An app's resources: their values, their live objects, and their definitions.
 using System;
+using System.Collections.Generic;
 using Worldbit.Apps;
 using Worldbit.Native;
 using Worldbit.Types;
@@ -24,6 +25,8 @@ namespace Worldbit
 
     public sealed unsafe partial class App
     {
+        private readonly Dictionary<string, ReflectedResource> _wrapped = new Dictionary<string, ReflectedResource>();
+
         /// <summary>A resource's live value.</summary>
         public ref readonly T Resource<T>() where T : unmanaged, IResource
         {
@@ -46,7 +49,12 @@ namespace Worldbit
         }
 
         /// <summary>A resource by name, with its reflected methods, whichever language it is written in.</summary>
-        public ReflectedResource Resource(string name) => new ReflectedResource(this, World.FindType(name));
+        public ReflectedResource Resource(string name)
+        {
+            TypeId type = World.FindType(name);
+            bool isOther = World.Describe(type).Category != Category.Resource;
+            return new ReflectedResource(this, isOther && World.TryFindType($"wb.{name}", out TypeId own) ? own : type);
+        }
 
         /// <summary>The world that the strings and lists in a resource's value belong to.</summary>
         public World ResourceWorld<T>() where T : unmanaged, IResource
@@ -112,6 +120,19 @@ namespace Worldbit
                 guest = Library.Guest,
             }, doc);
             return this;
+        }
+
+        internal ReflectedResource WrappedResource(string name)
+        {
+            using Call call = Enter();
+            if (_wrapped.TryGetValue(name, out ReflectedResource? known))
+            {
+                return known;
+            }
+            return World.TryFindExactly(name, out TypeId type)
+                ? _wrapped[name] = new ReflectedResource(this, type)
+                : throw new WorldbitException(
+                    Status.Type, $"{name} is not registered in this app: add or load the plugin that has it");
         }
 
         internal object? ResourceObject(uint type)

@@ -42,6 +42,11 @@ namespace Worldbit
             }
         }
 
+        internal App App => _app;
+
+        /// <summary>The arrays into which generated wrappers copy results.</summary>
+        internal Dictionary<string, Array> Kept { get; } = new Dictionary<string, Array>();
+
         /// <summary>Calls a method and drops its results.</summary>
         public void Call(string method, params object?[] arguments) => Call(method, arguments, System.Type.EmptyTypes);
 

@@ -117,7 +117,7 @@ namespace Worldbit
             }
             foreach (string name in schema.FormerNames)
             {
-                if (!world.TryFindType(schema.Name, out _) && world.TryFindType(name, out TypeId former))
+                if (!world.TryFindExactly(schema.Name, out _) && world.TryFindExactly(name, out TypeId former))
                 {
                     return former.Value;
                 }

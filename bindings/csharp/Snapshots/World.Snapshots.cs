@@ -102,7 +102,7 @@ namespace Worldbit
             using var arena = new Arena();
             using var table = new TypeTable(TypeTable.SchemasOf(types));
             wb_migration_desc* hooks = migrations == null ? null : migrations.Describe(this, arena, table);
-            wb_type_desc* descs = table.Describe();
+            wb_type_desc* descs = table.Describe(this);
             // The hooks see the new types already, and a failure brings the old ones back.
             Schema[] before = Types.Registered.ToArray();
             Types.Replace(before.Concat(table.Schemas), redefined: false);

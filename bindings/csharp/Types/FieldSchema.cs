@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using Worldbit.Wrapping;
 using static Worldbit.Native.Abi;
 
 namespace Worldbit.Types
@@ -74,6 +75,12 @@ namespace Worldbit.Types
         private static FieldSchema Describe(FieldInfo field)
         {
             int offset = Layout.OffsetOf(field);
+            if (field.GetCustomAttribute<ArrayOfAttribute>() is ArrayOfAttribute array)
+            {
+                return array.Count * Layout.SizeOf(array.Item) == Layout.SizeOf(field.FieldType)
+                    ? new FieldSchema(NameOf(field), array.Item, offset, array.Count, field)
+                    : throw Schema.Refusal($"{field.DeclaringType.Name}.{field.Name} is not as large as its ArrayOf");
+            }
             if (field.GetCustomAttribute<FixedBufferAttribute>() is FixedBufferAttribute buffer)
             {
                 return new FieldSchema(NameOf(field), buffer.ElementType, offset, buffer.Length, field);

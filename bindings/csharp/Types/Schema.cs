@@ -4,6 +4,7 @@ using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using Worldbit.Wrapping;
 using static Worldbit.Native.Abi;
 
 namespace Worldbit.Types
@@ -45,7 +46,11 @@ namespace Worldbit.Types
             Size = category == Category.List ? sizeof(ulong) : Fields.Length == 0 ? 0 : Layout.SizeOf(type);
             KindId = category == Category.Kind ? (byte?)FindStatic(type, typeof(byte), "Id") : null;
             bool many = category == Category.Relation && typeof(IManyRelation).IsAssignableFrom(type);
-            Flags = (Config?.Flags ?? 0) | (many ? WB_TYPE_MANY_TARGETS : 0u);
+            WrappedAttribute? wrapped = type.GetCustomAttribute<WrappedAttribute>();
+            IsWrapped = wrapped != null;
+            Flags = wrapped?.Flags ?? ((Config?.Flags ?? 0) | (many ? WB_TYPE_MANY_TARGETS : 0u));
+            Version = wrapped?.Version ?? Config?.Version ?? 0;
+            EventCapacity = wrapped?.Capacity ?? Config?.EventCapacity ?? 0;
         }
 
         public Type Type { get; }
@@ -57,6 +62,13 @@ namespace Worldbit.Types
         public IReadOnlyList<string> FormerNames { get; }
         public TypeConfig? Config { get; }
         public byte? KindId { get; }
+        public uint Version { get; }
+        public uint EventCapacity { get; }
+
+        /// <summary>It was generated from a plugin's descriptor.</summary>
+        public bool IsWrapped { get; }
+
+        public object? Default => IsWrapped ? Type.GetField("Default", Statics)?.GetValue(null) : Config?.BoxedDefault;
 
         public bool IsValue => Category is Category.Component or Category.Event or Category.Resource or Category.Struct
             or Category.Enum;
@@ -106,7 +118,8 @@ namespace Worldbit.Types
 
         private static string NameOf(Type type)
         {
-            string name = type.GetCustomAttribute<NamedAttribute>()?.Name ?? type.Name.Split('`')[0];
+            string name = type.GetCustomAttribute<WrappedAttribute>()?.Name ??
+                type.GetCustomAttribute<NamedAttribute>()?.Name ?? type.Name.Split('`')[0];
             return type.IsGenericType ? $"{name}<{string.Join(",", type.GetGenericArguments().Select(NameOf))}>" : name;
         }
 

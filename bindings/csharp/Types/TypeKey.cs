@@ -18,6 +18,9 @@ namespace Worldbit.Types
         Relation,
         Kind,
         Resource,
+
+        /// <summary>Whatever it is under its plain name.</summary>
+        Main,
         Tag,
     }
 

@@ -52,11 +52,7 @@ namespace Worldbit.Types
         }
 
         /// <summary>The id of what a type is registered as under its plain name.</summary>
-        public uint MainId(Type type)
-        {
-            bool isValue = !Schema.Is(type, typeof(WorldList<>)) && Schema.Of(type)[0].IsValue;
-            return Id(TypeKey.Of(type), isValue ? Role.Value : Role.Member);
-        }
+        public uint MainId(Type type) => Id(TypeKey.Of(type), Role.Main);
 
         /// <summary>Takes other schemas, so every world of the realm must check its structs again.</summary>
         public void Replace(IEnumerable<Schema> schemas, bool redefined)
@@ -122,17 +118,23 @@ namespace Worldbit.Types
         private uint Resolve(Type type, Role role)
         {
             _world.ThrowIfDestroyed();
+            if (role == Role.Main)
+            {
+                bool isValue = !Schema.Is(type, typeof(WorldList<>)) && Schema.Of(type)[0].IsValue;
+                role = isValue ? Role.Value : Role.Member;
+            }
             if (role == Role.Value && FieldSchema.ScalarOf(type) != 0)
             {
                 return FieldSchema.ScalarOf(type);
             }
             Schema schema = Choose(type, role);
-            if (!_world.TryFindType(schema.Name, out TypeId id))
+            if (!_world.TryFindExactly(schema.Name, out TypeId id))
             {
                 if (schema.Category is not (Category.Event or Category.Struct or Category.Enum))
                 {
                     throw new WorldbitException(Status.Type, $"{schema.Name} is not registered in this world: " +
-                        $"call Register<{schema.Type.Name}>() or RegisterAll before Initialize");
+                        (schema.IsWrapped ? "add or load the plugin that has it" :
+                            $"call Register<{schema.Type.Name}>() or RegisterAll before Initialize"));
                 }
                 _world.Register(new[] { schema });
                 id = _world.FindType(schema.Name);
@@ -140,7 +142,8 @@ namespace Worldbit.Types
             if (Difference(schema, _world.Describe(id)) is string difference)
             {
                 throw new WorldbitException(Status.Type, $"{schema.Type.FullName} does not fit this world's " +
-                    $"{schema.Name}, {difference}: declare it alike, or Redefine the type");
+                    $"{schema.Name}, {difference}: " +
+                    (schema.IsWrapped ? "run `worldbit wrap` again" : "declare it alike, or Redefine the type"));
             }
             return _registered.TryGetValue(schema.Name, out Schema? other) &&
                 other.Type.FullName != schema.Type.FullName
@@ -185,7 +188,8 @@ namespace Worldbit.Types
         // The type may come from another language or a snapshot, with its own defaults and flags. Only layout matters.
         private string? Difference(Schema schema, TypeDescription registered)
         {
-            if (registered.Category != schema.Category)
+            // C# has no list component but WorldList<T>, so a plugin's is a struct around one.
+            if (registered.Category != schema.Category && !(schema.IsWrapped && registered.Category == Category.List))
             {
                 return $"which is a {registered.Category}";
             }

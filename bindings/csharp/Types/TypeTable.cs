@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using Worldbit.Native;
+using Worldbit.Wrapping;
 using static Worldbit.Native.Abi;
 
 namespace Worldbit.Types
@@ -30,6 +31,7 @@ namespace Worldbit.Types
             .Select(assembly => assembly ?? throw new ArgumentNullException(nameof(first), "an assembly is null"))
             .Where(assembly => assembly != typeof(World).Assembly)
             .SelectMany(assembly => LoadableTypes(assembly).Where(Schema.IsMarked)
+                .Where(type => !type.IsDefined(typeof(WrappedAttribute)))
                 .OrderBy(type => type.FullName, StringComparer.Ordinal));
 
         public static IEnumerable<Schema> SchemasOf(IEnumerable<Type> types) => types.SelectMany(Schema.Of);
@@ -41,13 +43,15 @@ namespace Worldbit.Types
 
         public bool Contains(Schema schema) => _schemas.Contains(schema);
 
-        /// <summary>Valid until this table is disposed of.</summary>
-        public wb_type_desc* Describe()
+        /// <summary>Valid until this table is disposed of. A plugin's type stays as the world has it.</summary>
+        public wb_type_desc* Describe(World world)
         {
             wb_type_desc* types = _arena.Zeroed<wb_type_desc>(_schemas.Count);
             for (int i = 0; i < _schemas.Count; i++)
             {
-                types[i] = Describe(_schemas[i]);
+                types[i] = _schemas[i].IsWrapped && world.TryFindExactly(_schemas[i].Name, out TypeId known)
+                    ? *(wb_type_desc*)wb_type_describe(world.Handle, known.Value)
+                    : Describe(_schemas[i]);
             }
             return types;
         }
@@ -92,7 +96,7 @@ namespace Worldbit.Types
             {
                 fields[i] = Describe(schema.Fields[i]);
             }
-            object? initial = schema.Size == 0 ? null : schema.Config?.BoxedDefault;
+            object? initial = schema.Size == 0 ? null : schema.Default;
             var desc = new wb_type_desc
             {
                 struct_size = (uint)sizeof(wb_type_desc),
@@ -102,11 +106,11 @@ namespace Worldbit.Types
                 fields = fields,
                 field_count = (uint)schema.Fields.Length,
                 flags = schema.Flags,
-                version = schema.Config?.Version ?? 0,
+                version = schema.Version,
                 default_value = initial == null ? null : _arena.Copy<byte>(Layout.BytesOf(initial)),
                 former_names = _arena.Texts(schema.FormerNames),
                 former_name_count = (uint)schema.FormerNames.Count,
-                event_capacity = schema.Config?.EventCapacity ?? 0,
+                event_capacity = schema.EventCapacity,
             };
             if (schema.Category == Category.Enum)
             {

@@ -63,7 +63,7 @@ namespace Worldbit
             return id == 0 ? new TypeId(WB_DEFAULT_KIND) : FindKind(id);
         }
 
-        /// <summary>The type with this name, whichever language registered it.</summary>
+        /// <summary>The type with this name, whichever language registered it. "wb." may be left out.</summary>
         public TypeId FindType(string name) =>
             TryFindType(name, out TypeId type)
                 ? type
@@ -116,12 +116,16 @@ namespace Worldbit
             }
         }
 
+        /// <summary>Finds the type of this very name, and never a plugin's that it is short for.</summary>
+        internal bool TryFindExactly(string name, out TypeId type) =>
+            TryFindType(name, out type) && Describe(type).Name == name;
+
         internal World Register(IEnumerable<Schema> schemas)
         {
             using Call call = Enter();
             using var table = new TypeTable(schemas);
             Types.Admit(table);
-            call.Check(wb_register_all(Handle, table.Describe(), table.Count, null));
+            call.Check(wb_register_all(Handle, table.Describe(this), table.Count, null));
             Types.Remember(table.Schemas);
             return this;
         }

@@ -38,6 +38,15 @@ function Catalog:prefer(object)
     end
 end
 
+---True if the world has a type of this very name, and not just a plugin's that it is short for.
+---@param name string
+---@return boolean
+function Catalog:has(name)
+    local id = C.wb_type_find(self.world, name)
+    if id == 0 and C.wb_last_status() == C.WB_ERROR_TYPE then return false end
+    return C.view("wb_type_desc", self:describe(answer(id))).name == name
+end
+
 function Catalog:find_id(key)
     if type(key) == "number" then return answer(C.wb_type_describe(self.world, key)) and key end
     local about = about_of(key)
@@ -45,9 +54,20 @@ function Catalog:find_id(key)
         local hint = type(key) == "table" and " without a type: write Position { x = 1 }" or ""
         fail("TYPE", "expected a type or a value of one, got %s%s", type(key), hint)
     end
+    if about and not self:has(about.name) then
+        local advice = about.wrapped and "add or load the plugin that has it" or "register it first"
+        fail("TYPE", "%s is not registered in this world: %s", about.name, advice)
+    end
     local id = answer(C.wb_type_find(self.world, about and about.name or key))
     if about and not about.adopted then self:prefer(key) end
     return id
+end
+
+---Forgets what names stood for, since a new type may have the short name of a plugin's.
+function Catalog:forget_names()
+    for key in pairs(self.ids) do
+        if type(key) == "string" then self.ids[key] = nil end
+    end
 end
 
 ---The current descriptor of a type.

@@ -11,13 +11,16 @@ local C, about_of = native.abi, values.about
 local descriptors = {}
 
 ---Flattens types, and tables of them such as modules, into a list that also has the types which their fields use.
+---A plugin's resources are left to the plugin, and so are its other types once the world has them.
 ---@param given any[]
+---@param catalog worldbit.Catalog
 ---@return worldbit.Type[]
-function descriptors.collect(given)
+function descriptors.collect(given, catalog)
     local list, seen = {}, {}
     local function add(object)
         local about = about_of(object)
         if seen[object] or about.built_in or about.category == C.WB_CATEGORY_SCALAR then return end
+        if about.wrapped and (about.category == C.WB_CATEGORY_RESOURCE or catalog:has(about.name)) then return end
         seen[object] = true
         for _, field in ipairs(about.fields) do
             add(field.type)

@@ -50,6 +50,7 @@ local function parse_type(field, text, owner)
     end
     field.type = fields.scalars[name]
         or fields.declared[name]
+        or fields.declared["wb." .. name]
         or fail(
             "TYPE",
             "%s.%s: there is no type %s: use bool, i8 to u64, f32, f64, entity, string, or declare it first",

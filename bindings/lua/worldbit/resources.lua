@@ -17,7 +17,10 @@ local App = apps.App
 local resources = {}
 
 local function id_of(app, of)
-    return native.type_id(app.world._port, type(of) == "userdata" and native.read(of) or of)
+    local port, catalog = app.world._port, app.world._catalog
+    local id = native.type_id(port, type(of) == "userdata" and native.read(of) or of)
+    local is_other = type(of) == "string" and catalog:layout(id).category ~= C.WB_CATEGORY_RESOURCE
+    return is_other and catalog:has("wb." .. of) and native.type_id(port, "wb." .. of) or id
 end
 
 -- The world that a resource's strings and lists belong to.
@@ -35,8 +38,10 @@ function native.face.resource(handle, id, writable)
 end
 
 ---A live reference to a resource, with its fields and its methods: `app:resource("Tween"):cancel(id)`.
----@param of worldbit.TypeName
----@return worldbit.Value
+---@generic T
+---@param of T
+---@return T
+---@overload fun(self: worldbit.App, of: string): worldbit.Value
 function App:resource(of)
     return resources.reference(self, id_of(self, of), true)
 end

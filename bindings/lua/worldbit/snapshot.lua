@@ -279,7 +279,7 @@ function World:redefine(...)
     local given, last = { ... }, select("#", ...)
     local has_options = type(given[last]) == "table" and not getmetatable(given[last]) and given[last].migrations
     local migrations = has_options and check_redefine(table.remove(given)).migrations or nil
-    local list = descriptors.collect(given)
+    local list = descriptors.collect(given, self._catalog)
     local array, count = descriptors.write(list)
     return with_migrations(self, migrations, function(hooks, hook_count)
         for _, object in ipairs(list) do

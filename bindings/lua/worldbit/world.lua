@@ -135,10 +135,11 @@ function worlds.new(given)
 end
 
 function worlds.register(world, given)
-    local list = descriptors.collect(given)
+    local list = descriptors.collect(given, world._catalog)
     if #list == 0 then return end
     local array, count = descriptors.write(list)
     check(C.wb_register_all(world.handle, array, count, nil))
+    world._catalog:forget_names()
     for _, object in ipairs(list) do
         world._catalog:prefer(object)
     end

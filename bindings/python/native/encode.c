@@ -59,6 +59,14 @@ static int encode_integer(const wbpy_codec *codec, PyObject *object, void *bytes
     return 0;
 }
 
+static int encode_enum_name(const wbpy_codec *codec, PyObject *name, void *bytes) {
+    PyObject *member = PyObject_CallFunctionObjArgs(codec->convert, name, NULL);
+    if (!member) return -1;
+    int result = encode_integer(codec, member, bytes);
+    Py_DECREF(member);
+    return result;
+}
+
 static int encode_float(const wbpy_codec *codec, PyObject *object, void *bytes) {
     double wide = PyLong_CheckExact(object) ? PyLong_AsDouble(object) : PyFloat_AsDouble(object);
     if (wide == -1.0 && PyErr_Occurred()) return wrong_type("a number that a float can hold", object);
@@ -171,6 +179,7 @@ int wbpy_encode(wbpy_world *world, const wbpy_codec *codec, PyObject *object, vo
     case WBPY_LIST:
         return encode_sequence(world, codec, object, bytes);
     default:
+        if (codec->convert != Py_None && PyUnicode_Check(object)) return encode_enum_name(codec, object, bytes);
         return encode_integer(codec, object, bytes);
     }
 }

@@ -100,7 +100,7 @@ typedef struct wbpy_codec {
     PyObject *plain;   ///< A struct's class.
     PyObject *make;    ///< A struct's read-only class; otherwise None, or a function of the decoded number or list.
     PyObject *live;    ///< The class of a live view.
-    PyObject *convert; ///< Makes an instance of `plain` from another value.
+    PyObject *convert; ///< Makes an instance of `plain` from another value, or an enum's member from its name.
 } wbpy_codec;
 
 /// Room for one encoded value.

@@ -1,5 +1,8 @@
 """Worldbit: entity-component worlds that can be saved, rolled back and replicated exactly."""
 
+import importlib as _importlib
+import typing as _typing
+
 from . import _loading, particles  # noqa: F401
 from ._abi import VERSION
 from ._app import App, Context, Engine
@@ -87,6 +90,24 @@ from ._systems import (
 from ._terms import Added, Changed, Filters, Mut, OnlyDisabled, Removed, With, WithDisabled, Without
 from ._travel import Travel, Url
 from ._world import Config, World, WorldInfo, WorldState
+
+if _typing.TYPE_CHECKING:
+    from . import physics as physics
+    from . import plugins as plugins
+    from .plugins import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """The classes of the library's plugins are made when the first is asked for, to keep the import short."""
+        if name in ("physics", "plugins"):
+            return _importlib.import_module(f".{name}", __name__)
+        if name[:1].isupper() and name in __getattr__("plugins").__all__:
+            return globals().setdefault(name, getattr(__getattr__("plugins"), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__getattr__("plugins").__all__})
+
 
 __version__: str = VERSION
 

@@ -95,6 +95,7 @@ class App(Systems, Resources, Plugins, Levels):
         """Registers types in the app's world, at any time. Its later worlds have them too."""
         schemas = collect(types)
         self.world.register_all(schema.cls for schema in schemas)
+        self._resources.clear()  # A new type may have the short name of a plugin's.
         for schema in schemas:
             if schema.category is Category.RESOURCE:
                 self._declare_resource(schema.cls)

@@ -30,7 +30,7 @@ def collect(sources: Iterable[object]) -> list[Schema]:
     def visit(schema: Schema, inside: tuple[Schema, ...]) -> None:
         if schema in inside:
             raise DefinitionError(f"{schema.name} contains itself: refer to another entity instead")
-        if schema in found or schema.builtin:
+        if schema in found or schema.builtin or (schema.wrapped and schema.category is Category.RESOURCE):
             return
         for field in schema.resolve(known):
             innermost = field.type
@@ -84,13 +84,15 @@ def _measure(field_type: FieldType) -> tuple[int, int]:
         size, alignment = _measure(field_type.item) if field_type.count else (_TOKEN_SIZE, _TOKEN_SIZE)
         return size * max(field_type.count, 1), alignment
     schema = schema_of(field_type)
-    return _measure(schema.underlying) if schema.underlying else _lay_out(schema.fields)[1:]
+    return _measure(schema.underlying) if schema.underlying else _lay_out(schema)[1:]
 
 
-def _lay_out(fields: Iterable[Field]) -> tuple[list[int], int, int]:
+def _lay_out(schema: Schema) -> tuple[list[int], int, int]:
     """The fields' offsets, and the size and alignment of the whole."""
+    if schema.layout:
+        return schema.layout
     offsets, end, widest = [], 0, 1
-    for field in fields:
+    for field in schema.fields:
         size, alignment = _measure(field.type)
         offsets.append(math.ceil(end / alignment) * alignment)
         end, widest = offsets[-1] + size, max(widest, alignment)
@@ -114,7 +116,7 @@ def _pack(field_type: FieldType, value: Any) -> bytes:
 
 
 def _pack_fields(schema: Schema, values: list[object]) -> bytes:
-    offsets, size, _ = _lay_out(schema.fields)
+    offsets, size, _ = _lay_out(schema)
     if size > _native.WB_MAX_TYPE_SIZE:
         raise DefinitionError(f"{schema.name} takes {size} bytes, and the limit is {_native.WB_MAX_TYPE_SIZE}")
     packed = bytearray(size)
@@ -161,12 +163,12 @@ def _wrapper_descriptor(repeat: Repeat) -> Struct:
 
 def _enum_members(schema: Schema, underlying: Scalar) -> dict[str, object]:
     assert issubclass(schema.cls, enum.Enum)
-    values = {name: member.value for name, member in schema.cls.__members__.items()}
+    values = {schema.stored_names.get(name, name): each.value for name, each in schema.cls.__members__.items()}
     return {"size": _measure(underlying)[0], "underlying": underlying.id, **_enumerators(values)}
 
 
 def _struct_members(schema: Schema) -> dict[str, object]:
-    offsets, size, _ = _lay_out(schema.fields)
+    offsets, size, _ = _lay_out(schema)
     defaults = [field.make_default() for field in schema.fields]
     default_value = _pack_fields(schema, defaults)
     fields = [_field_descriptor(*each) for each in zip(schema.fields, offsets, defaults, strict=True)]

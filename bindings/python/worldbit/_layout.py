@@ -1,6 +1,8 @@
 """Layouts: a registered type's bytes, matched by name with the Python class that stands for it."""
 
+import dataclasses
 import functools
+import importlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -9,8 +11,8 @@ import numpy as np
 from . import _native
 from ._errors import ArgumentTypeError, DefinitionError, FieldError
 from ._fields import SCALAR_BY_ID, SCALARS, FieldType, Repeat, Scalar
-from ._reflection import FieldInfo, TypeInfo, adopt, match_key, to_member
-from ._schema import Category, Schema, schema_of, type_name
+from ._reflection import FieldInfo, TypeInfo, adopt, match_key, member_named, to_member
+from ._schema import LIBRARY_PREFIX, Category, Schema, schema_of, type_name
 from ._views import LiveArray, LiveList, ReadOnlyList, blame, live_class, read_only_class
 
 # The forms of native.h, beside the scalars.
@@ -59,7 +61,7 @@ class Layout(_native.Codec):
         if isinstance(field_type, Scalar):
             return None, None, None, None
         if form != STRUCT:
-            return None, functools.partial(to_member, field_type), None, None
+            return None, functools.partial(to_member, field_type), None, functools.partial(member_named, field_type)
         schema = schema_of(field_type)
         live = live_class(schema, tuple(self.fields))
         return field_type, read_only_class(schema), live, functools.partial(_convert, schema)
@@ -128,7 +130,17 @@ def matches(info: TypeInfo, schema: Schema) -> bool:
     if (schema.category is Category.ENUM) != (info.category is Category.ENUM):
         return False
     declared = {match_key(field.name): type_name(field.type) for field in schema.fields}
-    return declared == {match_key(field.name): field.type for field in info.fields}
+    return schema.opaque or declared == {match_key(field.name): field.type for field in info.fields}
+
+
+WRAPPED: dict[str, type] = {}
+"""The generated classes that have been imported, by their types' names."""
+
+
+def _wrapped_class(name: str) -> type | None:
+    if name.startswith(LIBRARY_PREFIX):
+        importlib.import_module(".plugins", __package__)
+    return WRAPPED.get(name)
 
 
 class LayoutBuilder:
@@ -139,17 +151,20 @@ class LayoutBuilder:
         self._classes = classes
 
     def whole(self, type_id: int, cls: type | None) -> Layout:
-        """A type's layout for a class: by default the last one seen with its name, or else an adopted one."""
+        """A type's layout for a class: by default the last one seen with its name, a generated or an adopted one."""
         info, _ = whole = self._describe(type_id)
         known = self._classes.get(info.name)
-        if cls is None and known and matches(info, schema_of(known)):
-            cls = known
+        if cls is None:
+            usual = (known, None if known and not schema_of(known).adopted else _wrapped_class(info.name))
+            cls = next((each for each in reversed(usual) if each and matches(info, schema_of(each))), None)
+        if cls and schema_of(cls).opaque:
+            info, _ = whole = dataclasses.replace(info, fields=()), whole[1]
         if cls and not matches(info, schema_of(cls)):
             fields = ", ".join(f"{field.name}: {field.type}" for field in info.fields) or "no fields"
-            raise DefinitionError(
-                f"this class differs from the {info.name} that the world has ({fields}): "
-                f"call world.redefine({cls.__name__}) to change the world's"
-            )
+            advice = f"call world.redefine({cls.__name__}) to change the world's"
+            if schema_of(cls).wrapped:
+                advice = "generate it again with `worldbit wrap`"
+            raise DefinitionError(f"this class differs from the {info.name} that the world has ({fields}): {advice}")
         declared = {match_key(field.name): field.type for field in schema_of(cls).fields} if cls else {}
         parts = [self._field(field, declared.get(match_key(field.name))) for field in info.fields]
         cls = cls or adopt(info, (part.field_type for part in parts))

@@ -15,10 +15,11 @@ from ._app_base import AppBase
 from ._errors import ArgumentTypeError, Error
 from ._fields import SCALAR_BY_ID, STRING
 from ._method_values import MethodParameter, layout_of
+from ._schema import LIBRARY_PREFIX
 from ._world import World
 
 
-def _identifier(name: str) -> str:
+def identifier(name: str) -> str:
     """Another language's name may be one of Python's keywords."""
     name = "".join(each if f"_{each}".isidentifier() else "_" for each in name)
     return f"{name}_" if keyword.iskeyword(name) or name == "self" else name if name.isidentifier() else f"_{name}"
@@ -49,9 +50,9 @@ class _Method:
         self._app = app
         self._resource = resource
         self._name: str = desc.name
-        self.title = f"{world._codec(resource).name}.{_identifier(self._name)}"
+        self.title = f"{world._codec(resource).name.removeprefix(LIBRARY_PREFIX)}.{identifier(self._name)}"
         descs = list(_abi.structs_at("wb_method_param_desc", desc.params, desc.param_count))
-        every = [MethodParameter(_identifier(each.name), each.type, each.flags, each.width, each.doc) for each in descs]
+        every = [MethodParameter(identifier(each.name), each.type, each.flags, each.width, each.doc) for each in descs]
         self._inputs = [each for each in every if not each.is_result]
         self._results = [each for each in every if each.is_result]
         details = [f"{each.name}: {each.doc}" for each in every if each.doc]

@@ -14,6 +14,7 @@ from ._channels import Reader
 from ._commands import Commands
 from ._errors import DefinitionError
 from ._query import Query
+from ._schema import LIBRARY_PREFIX
 from ._terms import Selection
 from ._world import World
 
@@ -151,7 +152,8 @@ def evaluator(function: Any, known: dict[str, type]) -> Callable[[Any], Any]:
     while isinstance(function, functools.partial):
         function = function.func
     function = inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
-    scope = getattr(function, "__globals__", {}) | {cls.__name__: cls for cls in known.values()}
+    own = {cls.__name__: cls for name, cls in known.items() if not name.startswith(LIBRARY_PREFIX)}
+    scope = getattr(function, "__globals__", {}) | own
 
     def evaluate(annotation: Any) -> Any:
         try:

@@ -45,7 +45,7 @@ def redefine(world: Registry, types: tuple[object, ...], migrations: Migrations 
 def _perform(world: Registry, schemas: list[Schema], hooks: Mapping[str, Callable[[StructAt], object]]) -> Report:
     def present_id(name: str) -> int:
         names = next(((schema.name, *schema.was) for schema in schemas if schema.name == name), (name,))
-        return next(filter(None, (_native.wb_type_find(world._handle, each) for each in names)), 0) or world._find(name)
+        return next(filter(None, map(world._find_exactly, names)), 0) or world._find(name)
 
     table = descriptors(schemas)
     with hook_table(world, {present_id(name): hook for name, hook in hooks.items()}) as listed:

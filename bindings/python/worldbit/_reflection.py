@@ -1,6 +1,7 @@
 """Reflection: what a world says about its types, and classes for those that no Python code declared."""
 
 import dataclasses
+import difflib
 import enum
 import keyword
 import re
@@ -11,8 +12,9 @@ from typing import Any
 
 from . import _native
 from ._abi import StructAt, structs_at, texts_at
+from ._errors import RangeError
 from ._fields import SCALAR_BY_ID, STRING, FieldType, Repeat, Scalar, field
-from ._schema import Category, Schema, declare, declare_enum, repeat_name, schema_of
+from ._schema import LIBRARY_PREFIX, Category, Schema, declare, declare_enum, repeat_name, schema_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class FieldInfo:
     default: Any
     """A nested struct's is a dict."""
     was: tuple[str, ...]
+    doc: str = dataclasses.field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class TypeInfo:
     enumerators: Mapping[str, int]
     event_capacity: int
     default_bytes: bytes = dataclasses.field(repr=False)
+    doc: str = dataclasses.field(default="", compare=False)
+    enumerator_docs: Mapping[str, str] = dataclasses.field(default_factory=dict, compare=False, repr=False)
 
     @property
     def tracked(self) -> bool:
@@ -79,7 +84,7 @@ def read_type(desc: StructAt, type_id: int, describe: Describe) -> TypeInfo:
     """Copies a `wb_type_desc`."""
     category = Category(desc.category)
     default = bytes(_native.memory_at(desc.default_value, desc.size)) or bytes(desc.size)
-    members = structs_at("wb_enumerator_desc", desc.enumerators, desc.enumerator_count)
+    members = list(structs_at("wb_enumerator_desc", desc.enumerators, desc.enumerator_count))
     return TypeInfo(
         id=type_id,
         name=desc.name,
@@ -93,6 +98,8 @@ def read_type(desc: StructAt, type_id: int, describe: Describe) -> TypeInfo:
         enumerators={member.name: member.value for member in members},
         event_capacity=desc.event_capacity,
         default_bytes=default,
+        doc=desc.doc or "",
+        enumerator_docs={member.name: member.doc or "" for member in members},
     )
 
 
@@ -114,6 +121,7 @@ def _read_field(describe: Describe, desc: StructAt, default: bytes) -> FieldInfo
         is_list=is_list,
         default=_unpack_field(describe, desc, memoryview(default)),
         was=texts_at(desc.former_names, desc.former_name_count),
+        doc=desc.doc or "",
     )
 
 
@@ -139,14 +147,14 @@ def _unpack_field(describe: Describe, desc: StructAt, whole: memoryview) -> Any:
 def adopt(info: TypeInfo, field_types: Iterable[FieldType]) -> type:
     """Makes a class for a type that came from a snapshot or from another language."""
     schema = Schema(info.name, info.category, info.flags, info.version, info.was, info.event_capacity, adopted=True)
-    name = _identifiers([info.name])[0]
+    name = identifiers([info.name.removeprefix(LIBRARY_PREFIX)])[0]
     if info.underlying:
         schema.underlying = next(scalar for scalar in SCALAR_BY_ID.values() if scalar.name == info.underlying)
-        members = zip(_identifiers(info.enumerators), info.enumerators.values(), strict=True)
+        members = zip(identifiers(info.enumerators), info.enumerators.values(), strict=True)
         make_enum: Any = enum.IntEnum
         return declare_enum(make_enum(name, list(members), module=__package__), schema).cls
-    namespace: dict[str, Any] = {"__annotations__": {}, "__module__": __package__}
-    attributes = _identifiers(each.name for each in info.fields)
+    namespace: dict[str, Any] = {"__annotations__": {}, "__module__": __package__, "__doc__": info.doc or None}
+    attributes = identifiers(each.name for each in info.fields)
     for attribute, each, field_type in zip(attributes, info.fields, field_types, strict=True):
         namespace["__annotations__"][attribute] = field_type
         namespace[attribute] = field(default=_instantiate(field_type, each.default), was=each.was, name=each.name)
@@ -154,7 +162,7 @@ def adopt(info: TypeInfo, field_types: Iterable[FieldType]) -> type:
     return cls
 
 
-def _identifiers(names: Iterable[str]) -> list[str]:
+def identifiers(names: Iterable[str]) -> list[str]:
     """Distinct Python names for stored ones, which may be any text."""
     taken: dict[str, None] = {}
     for name in names:
@@ -185,6 +193,21 @@ def to_member(cls: type, number: int) -> object:
         return cls(number)
     except ValueError:
         return number
+
+
+def member_named(cls: Any, name: str) -> object:
+    """An enum's member by its name, ignoring case and underscores."""
+    renamed = schema_of(cls).stored_names
+    members: dict[str, object] = {renamed.get(each, each): member for each, member in cls.__members__.items()}
+    if (exact := members.get(name)) is not None:
+        return exact
+    wanted = name.lower().replace("_", "")
+    for each, member in members.items():
+        if each.lower().replace("_", "") == wanted:
+            return member
+    close = difflib.get_close_matches(name.lower(), [each.lower() for each in members], cutoff=0.5)
+    advice = f"did you mean {' or '.join(map(repr, close))}?" if close else f"it has {', '.join(members):.400}"
+    raise RangeError(f"{cls.__name__} has no value {name!r:.80}: {advice}")
 
 
 def match_key(name: str) -> bytes:

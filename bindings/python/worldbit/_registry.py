@@ -70,8 +70,8 @@ class Registry(_native.WorldHandle):
         After `initialize` only events, structs and enums can be new, unless the world has `open_types`.
         """
         schemas = collect(types)
-        table = descriptors(schemas)
-        is_new = [not _native.wb_type_find(self._handle, schema.name) for schema in schemas]
+        is_new = [not self._find_exactly(schema.name) for schema in schemas]
+        table = descriptors(schema for schema, new in zip(schemas, is_new, strict=True) if new or not schema.wrapped)
         self._call(_native.wb_register_all, self._handle, _abi.struct_table(table), len(table), None)
         self._use_classes(schemas)
         self._install_hooks(schema for schema, new in zip(schemas, is_new, strict=True) if new)
@@ -95,7 +95,7 @@ class Registry(_native.WorldHandle):
     def _bind(self, key: object) -> Layout:
         """The extension calls this for a class, a name or a type id that `_codecs` lacks."""
         schema = None if isinstance(key, int | str) else schema_of(key)
-        type_id = key if isinstance(key, int) else self._find(schema.name if schema else str(key))
+        type_id = key if isinstance(key, int) else self._find(schema or str(key))
         if type_id in SCALAR_BY_ID:
             raise UnknownTypeError(f"{key} is the type of a field: declare a component that has such a field")
         cls = schema.cls if schema else None
@@ -110,15 +110,26 @@ class Registry(_native.WorldHandle):
         self._codecs[key] = layout
         return layout
 
-    def _find(self, name: str) -> int:
-        try:
-            return self._ask(_native.wb_type_find, self._handle, name)
-        except UnknownTypeError:
-            if self._keeper is None:
-                problem = "in this world: give it to wb.World(...), or to register_all()"
-            else:
-                problem = "in this app: give it to wb.App(...) or app.register_all(), or add the plugin that has it"
-            raise UnknownTypeError(f"{name} is not registered {problem}") from None
+    def _find_exactly(self, name: str) -> int:
+        """The id of the type of this very name, and never of a plugin's that it is short for; or 0."""
+        type_id: int = _native.wb_type_find(self._handle, name)
+        is_exact = type_id and StructAt("wb_type_desc", _native.wb_type_describe(self._handle, type_id)).name == name
+        return type_id if is_exact else 0
+
+    def _find(self, key: Schema | str) -> int:
+        """A class stands for its own type alone. A name may leave out "wb."."""
+        name = key if isinstance(key, str) else key.name
+        with contextlib.suppress(UnknownTypeError):
+            type_id = self._ask(_native.wb_type_find, self._handle, name)
+            if key is name or self._find_exactly(name):
+                return type_id
+        if self._keeper is None:
+            problem = "in this world: give it to wb.World(...), or to register_all()"
+        elif isinstance(key, Schema) and key.wrapped:
+            problem = "in this app: add or load the plugin that has it"
+        else:
+            problem = "in this app: give it to wb.App(...) or app.register_all(), or add the plugin that has it"
+        raise UnknownTypeError(f"{name} is not registered {problem}")
 
     def _read_type(self, type_id: int) -> tuple[TypeInfo, int]:
         def describe(each: int) -> StructAt:
@@ -145,7 +156,7 @@ class Registry(_native.WorldHandle):
     @locked
     def describe_type(self, type: type | str) -> TypeInfo:
         """What the world knows of a type: its fields with their offsets and defaults, its flags and its version."""
-        return self._read_type(self._find(type if isinstance(type, str) else schema_of(type).name))[0]
+        return self._read_type(self._find(type if isinstance(type, str) else schema_of(type)))[0]
 
     def find_type(self, name: str) -> Any:
         """The class of the type with this name. One is made if a snapshot or another language declared the type."""

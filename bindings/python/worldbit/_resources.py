@@ -12,7 +12,7 @@ from ._guest import Guest
 from ._method_calls import reflected_methods
 from ._method_exports import exports_of, is_exported
 from ._packing import Packed
-from ._schema import schema_of
+from ._schema import LIBRARY_PREFIX, Category, schema_of
 from ._world import World
 
 T = TypeVar("T")
@@ -46,14 +46,20 @@ class Resources(AppBase):
         return self._resource(type, marks=True)
 
     def _resource_id(self, key: object) -> int:
-        if isinstance(key, str) or _is_declared(key):
+        if isinstance(key, str):
+            layout = self.world._layout(key)
+            is_other = layout.info.category is not Category.RESOURCE
+            return (is_other and self.world._find_exactly(LIBRARY_PREFIX + key)) or layout.id
+        if _is_declared(key):
             return self.world._id(key)
         if not isinstance(key, type):
             raise ArgumentTypeError(f"a resource goes by its class or its name, not by {key!r:.80}")
-        try:
-            return self.world._id(key.__name__)
-        except UnknownTypeError:
-            raise UnknownTypeError(f"the app has no resource {key.__name__}: give one to insert_resource") from None
+        if type_id := self.world._find_exactly(key.__name__):
+            return type_id
+        raise UnknownTypeError(f"the app has no resource {key.__name__}: give one to insert_resource")
+
+    def _full_name(self, key: object, type_id: int) -> object:
+        return self.world._codec(type_id).name if isinstance(key, str) else key
 
     def _holder(self, type_id: int) -> World:
         """The world that a resource's strings and lists belong to."""
@@ -104,7 +110,7 @@ class Resources(AppBase):
         }
         if is_in_world:
             members["_wb_ref"] = self._following(key, holder, view._wb_ref, marks)
-        made: Any = object.__new__(type(layout.name, (type(view),), members | methods))
+        made: Any = object.__new__(type(layout.cls.__name__, (type(view),), members | methods))
         if not is_in_world:
             object.__setattr__(made, "_wb_ref", view._wb_ref)
         return made
@@ -121,7 +127,7 @@ class Resources(AppBase):
     def _declare_resource(self, key: object) -> int:
         """A resource's id. A plain class gets a type without fields, for an object that is yet to be inserted."""
         world = self.world
-        if isinstance(key, type) and not _is_declared(key) and not _native.wb_type_find(world._handle, key.__name__):
+        if isinstance(key, type) and not _is_declared(key) and not world._find_exactly(key.__name__):
             desc = Struct("wb_type_desc", name=key.__name__, category=_native.WB_CATEGORY_RESOURCE)
             world._call(_native.wb_register_all, world._handle, desc.memory, 1, None)
         type_id = self._resource_id(key)
@@ -198,7 +204,7 @@ class Resources(AppBase):
                 raise ArgumentTypeError(f"{key!r:.80} is a live object, which has no default: give another object")
             self.insert_resource(value, key)
             return
-        with Packed(self._holder(type_id), key, value) as packed:
+        with Packed(self._holder(type_id), self._full_name(key, type_id), value) as packed:
             self._call(_native.wb_app_resource_set, type_id, packed.memory)
 
     def remove_resource(self, type: type | str) -> None:

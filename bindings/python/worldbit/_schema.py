@@ -16,6 +16,9 @@ from . import _native
 from ._errors import DefinitionError, UnknownTypeError
 from ._fields import SCALARS, STRING, FieldType, Repeat, Scalar, parse
 
+LIBRARY_PREFIX = "wb."
+"""The names of the types of the library's own plugins begin with it."""
+
 
 class Category(enum.IntEnum):
     """What a type is for."""
@@ -58,6 +61,14 @@ class Schema:
     builtin: bool = False
     adopted: bool = False
     """The class was made from a world's reflection, and no module holds it."""
+    wrapped: bool = False
+    """The class was generated from a plugin's descriptor, and the plugin registers the type."""
+    opaque: bool = False
+    """It is wrapped without its fields, which are the plugin's own business."""
+    layout: tuple[list[int], int, int] | None = None
+    """The offsets, size and alignment of a wrapped type, if they are not those that C would choose."""
+    stored_names: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """Of the members of a wrapped enum that Python had to rename."""
     cls: type = object
     _fields: tuple[Field, ...] | None = None
     _scope: Mapping[str, Any] | None = None

@@ -34,7 +34,8 @@ static wb_status register_types(wb_world world, wb_type *ids) {
         WB_FIELD(wb_particle_emitter, max_particles, WB_U32), WB_FIELD(wb_particle_emitter, stopped, WB_BOOL)};
     static const wb_particle_emitter usual = {.scale = 1};
     static const wb_type_desc types[TYPE_COUNT] = {
-        [EMITTER] = {WBI_DATA(ParticleEmitter, COMPONENT, 0, wb_particle_emitter, fields), .default_value = &usual},
+        [EMITTER] = {WBI_DATA(ParticleEmitter, COMPONENT, 0, wb_particle_emitter, fields), .default_value = &usual,
+                     .doc = "Plays the baked effect at a path, where the entity's WorldTransform is."},
         [RESOURCE] = {WBI_TYPE(Particles, RESOURCE, 0)},
     };
     return wb_register_all(world, types, TYPE_COUNT, ids);

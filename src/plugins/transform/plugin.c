@@ -44,9 +44,13 @@ static wb_status register_types(wb_world world, wb_type *ids) {
     static const wb_world_transform identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     static const wb_type_desc types[TYPE_COUNT] = {
         [LOCAL] = {WBI_DATA(LocalTransform, COMPONENT, WB_TYPE_TRACKED, wb_local_transform, local_fields),
-                   .default_value = &unmoved},
+                   .default_value = &unmoved,
+                   .doc = "Scale, then rotate by the quaternion x, y, z, w, then move. It is relative to the parent if "
+                          "that has one too."},
         [GLOBAL] = {WBI_DATA(WorldTransform, COMPONENT, WB_TYPE_TRACKED, wb_world_transform, global_fields),
-                    .default_value = &identity},
+                    .default_value = &identity,
+                    .doc = "Where an entity with a LocalTransform was at the last update, column-major. Only the "
+                           "plugin writes it."},
         [RESOURCE] = {WBI_TYPE(Transform, RESOURCE, 0)},
     };
     return wb_register_all(world, types, TYPE_COUNT, ids);

@@ -94,7 +94,7 @@ namespace Worldbit.Tests
             }));
         }
 
-        private static long BytesIn(Action frame)
+        internal static long BytesIn(Action frame)
         {
             for (int i = 0; i < 5; i++)
             {

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import Error
-from . import bake, config, diff, export, inspect, preview, verify
+from . import bake, config, diff, export, inspect, preview, verify, wrap
 
-SUBCOMMANDS = (inspect, diff, verify, export, bake, preview, config)
+SUBCOMMANDS = (inspect, diff, verify, export, bake, preview, wrap, config)
 TROUBLE = 2
 """The exit status when a command could not do its job. 1 is an answer: the files differ, or one is damaged."""
 

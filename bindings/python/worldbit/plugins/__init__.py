@@ -1,0 +1,20 @@
+"""The classes of the standard plugins. Generated from the plugin's descriptors by `worldbit wrap`. Do not edit."""
+# ruff: noqa: I001, RUF022
+# fmt: off
+
+from .input import (Input, InputState)
+from .particles import (
+    ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleFrame, ParticleSetup, ParticleSystemInfo,
+    ParticleVertex, Particles)
+from .timers import (Clock, TimerFired, Timers, TimersEvents)
+from .transform import (LocalTransform, Transform, WorldTransform)
+from .tween import (Easing, Tween, TweenCompleted, TweenEvents)
+
+__all__ = [
+    "Input", "InputState",
+    "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
+    "ParticleSystemInfo", "ParticleVertex", "Particles",
+    "Clock", "TimerFired", "Timers", "TimersEvents",
+    "LocalTransform", "Transform", "WorldTransform",
+    "Easing", "Tween", "TweenCompleted", "TweenEvents",
+]

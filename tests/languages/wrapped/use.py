@@ -5,9 +5,8 @@ from typing import assert_type
 
 import numpy as np
 import oddity
-from oddity import Crate, Mood, Oddity, Point
-
 import worldbit as wb
+from oddity import Crate, Mood, Oddity, Point
 
 
 @wb.component

@@ -260,7 +260,7 @@ def write(unit: Unit) -> str:
     exported = sorted(_text(writer.names[each.info.id]) for each in unit.wrapped)
     head = [
         *_docstring(sentences(f"The plugin {unit.name}.", NOTICE), [], ""),
-        "# ruff: noqa: E501, I001, RUF022",
+        "# ruff: noqa",
         "# fmt: off",
     ]
     return source(blocks([blocks([head, writer.imports(), listed("__all__ = [", exported, "]")]), *classes], gap=2))
@@ -274,7 +274,7 @@ def write_index(units: list[Unit]) -> str:
         lines.append((listed(f"from .{snake_case(unit.name)} import (", names, ")"), names))
     head = [
         *_docstring(f"The classes of the standard plugins. {NOTICE}", [], ""),
-        "# ruff: noqa: I001, RUF022",
+        "# ruff: noqa",
         "# fmt: off",
     ]
     exported = [line for _, names in lines for line in comment(" ".join(f'"{name}",' for name in names), "    ")]

@@ -1,5 +1,5 @@
 """The classes of the standard plugins. Generated from the plugin's descriptors by `worldbit wrap`. Do not edit."""
-# ruff: noqa: I001, RUF022
+# ruff: noqa
 # fmt: off
 
 from .input import (Input, InputState)

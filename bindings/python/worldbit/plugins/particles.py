@@ -1,5 +1,5 @@
 """The plugin Particles. Generated from the plugin's descriptors by `worldbit wrap`. Do not edit."""
-# ruff: noqa: E501, I001, RUF022
+# ruff: noqa
 # fmt: off
 
 from typing import Literal

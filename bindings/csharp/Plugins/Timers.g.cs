@@ -46,11 +46,11 @@ namespace Worldbit
         }
 
         /// <summary>Starts a timer that fires once.</summary>
-        public ulong Delay<T>(
+        public ulong Delay<TEvent>(
             double duration, Entity entity = default, ulong tag = 0, Clock clock = global::Worldbit.Clock.Frame,
             bool follow = false)
-            where T : unmanaged =>
-            Delay(duration, entity, _methods.TypeOf<T>(), tag, clock, follow);
+            where TEvent : unmanaged =>
+            Delay(duration, entity, _methods.TypeOf<TEvent>(), tag, clock, follow);
 
         /// <summary>Starts a timer that fires again and again.</summary>
         /// <param name="interval">Seconds until the first firing, and between firings.</param>
@@ -74,11 +74,11 @@ namespace Worldbit
         }
 
         /// <summary>Starts a timer that fires again and again.</summary>
-        public ulong Interval<T>(
+        public ulong Interval<TEvent>(
             double interval, uint count = 0, Entity entity = default, ulong tag = 0,
             Clock clock = global::Worldbit.Clock.Frame, bool follow = false)
-            where T : unmanaged =>
-            Interval(interval, count, entity, _methods.TypeOf<T>(), tag, clock, follow);
+            where TEvent : unmanaged =>
+            Interval(interval, count, entity, _methods.TypeOf<TEvent>(), tag, clock, follow);
 
         /// <summary>Stops a timer's time until it is resumed.</summary>
         public void Pause(ulong timer)

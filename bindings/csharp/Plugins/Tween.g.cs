@@ -79,6 +79,26 @@ namespace Worldbit
             }
         }
 
+        /// <summary>Moves a field to a value, from the one that it has after the delay.</summary>
+        public Entity To<TComponent>(
+            Entity entity, string field, double value, double duration, Easing easing = global::Worldbit.Easing.Linear,
+            double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default)
+            where TComponent : unmanaged =>
+            To(
+                entity, _methods.TypeOf<TComponent>(), field, value, duration, easing, delay, repeat, yoyo, clock,
+                @event);
+
+        /// <summary>Moves a field to a value, from the one that it has after the delay.</summary>
+        public Entity To<TComponent, TEvent>(
+            Entity entity, string field, double value, double duration, Easing easing = global::Worldbit.Easing.Linear,
+            double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            To(
+                entity, _methods.TypeOf<TComponent>(), field, value, duration, easing, delay, repeat, yoyo, clock,
+                _methods.TypeOf<TEvent>());
+
         /// <summary>Moves a field by an amount, from the value that it has after the delay.</summary>
         /// <param name="field">A path to an integer or a float, such as "x" or "position[0]".</param>
         /// <param name="duration">In seconds.</param>
@@ -106,6 +126,26 @@ namespace Worldbit
             }
         }
 
+        /// <summary>Moves a field by an amount, from the value that it has after the delay.</summary>
+        public Entity By<TComponent>(
+            Entity entity, string field, double amount, double duration, Easing easing = global::Worldbit.Easing.Linear,
+            double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default)
+            where TComponent : unmanaged =>
+            By(
+                entity, _methods.TypeOf<TComponent>(), field, amount, duration, easing, delay, repeat, yoyo, clock,
+                @event);
+
+        /// <summary>Moves a field by an amount, from the value that it has after the delay.</summary>
+        public Entity By<TComponent, TEvent>(
+            Entity entity, string field, double amount, double duration, Easing easing = global::Worldbit.Easing.Linear,
+            double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            By(
+                entity, _methods.TypeOf<TComponent>(), field, amount, duration, easing, delay, repeat, yoyo, clock,
+                _methods.TypeOf<TEvent>());
+
         /// <summary>Moves a field from one value to another.</summary>
         /// <param name="field">A path to an integer or a float, such as "x" or "position[0]".</param>
         /// <param name="duration">In seconds.</param>
@@ -132,6 +172,26 @@ namespace Worldbit
                 return tweenResult;
             }
         }
+
+        /// <summary>Moves a field from one value to another.</summary>
+        public Entity FromTo<TComponent>(
+            Entity entity, string field, double start, double end, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default)
+            where TComponent : unmanaged =>
+            FromTo(
+                entity, _methods.TypeOf<TComponent>(), field, start, end, duration, easing, delay, repeat, yoyo, clock,
+                @event);
+
+        /// <summary>Moves a field from one value to another.</summary>
+        public Entity FromTo<TComponent, TEvent>(
+            Entity entity, string field, double start, double end, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            FromTo(
+                entity, _methods.TypeOf<TComponent>(), field, start, end, duration, easing, delay, repeat, yoyo, clock,
+                _methods.TypeOf<TEvent>());
 
         /// <summary>As `to`, for each of the entities or for none.</summary>
         /// <param name="field">A path to an integer or a float, such as "x" or "position[0]".</param>
@@ -164,6 +224,26 @@ namespace Worldbit
             }
         }
 
+        /// <summary>As `to`, for each of the entities or for none.</summary>
+        public Span<Entity> ToMany<TComponent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> values, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default, double stagger = 0.0)
+            where TComponent : unmanaged =>
+            ToMany(
+                entities, _methods.TypeOf<TComponent>(), field, values, duration, easing, delay, repeat, yoyo, clock,
+                @event, stagger);
+
+        /// <summary>As `to`, for each of the entities or for none.</summary>
+        public Span<Entity> ToMany<TComponent, TEvent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> values, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, double stagger = 0.0)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            ToMany(
+                entities, _methods.TypeOf<TComponent>(), field, values, duration, easing, delay, repeat, yoyo, clock,
+                _methods.TypeOf<TEvent>(), stagger);
+
         /// <summary>As `by`, for each of the entities or for none.</summary>
         /// <param name="field">A path to an integer or a float, such as "x" or "position[0]".</param>
         /// <param name="amounts">One for each entity, or one for all.</param>
@@ -195,6 +275,26 @@ namespace Worldbit
                 return _methods.Keep<Entity>("by_many.tweens", arguments[12]);
             }
         }
+
+        /// <summary>As `by`, for each of the entities or for none.</summary>
+        public Span<Entity> ByMany<TComponent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> amounts, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default, double stagger = 0.0)
+            where TComponent : unmanaged =>
+            ByMany(
+                entities, _methods.TypeOf<TComponent>(), field, amounts, duration, easing, delay, repeat, yoyo, clock,
+                @event, stagger);
+
+        /// <summary>As `by`, for each of the entities or for none.</summary>
+        public Span<Entity> ByMany<TComponent, TEvent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> amounts, double duration,
+            Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0, bool yoyo = false,
+            global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, double stagger = 0.0)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            ByMany(
+                entities, _methods.TypeOf<TComponent>(), field, amounts, duration, easing, delay, repeat, yoyo, clock,
+                _methods.TypeOf<TEvent>(), stagger);
 
         /// <summary>As `from_to`, for each of the entities or for none.</summary>
         /// <param name="field">A path to an integer or a float, such as "x" or "position[0]".</param>
@@ -231,6 +331,27 @@ namespace Worldbit
             }
         }
 
+        /// <summary>As `from_to`, for each of the entities or for none.</summary>
+        public Span<Entity> FromToMany<TComponent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> starts, ReadOnlySpan<double> ends,
+            double duration, Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0,
+            bool yoyo = false, global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, TypeId @event = default,
+            double stagger = 0.0)
+            where TComponent : unmanaged =>
+            FromToMany(
+                entities, _methods.TypeOf<TComponent>(), field, starts, ends, duration, easing, delay, repeat, yoyo,
+                clock, @event, stagger);
+
+        /// <summary>As `from_to`, for each of the entities or for none.</summary>
+        public Span<Entity> FromToMany<TComponent, TEvent>(
+            ReadOnlySpan<Entity> entities, string field, ReadOnlySpan<double> starts, ReadOnlySpan<double> ends,
+            double duration, Easing easing = global::Worldbit.Easing.Linear, double delay = 0.0, int repeat = 0,
+            bool yoyo = false, global::Worldbit.Clock clock = global::Worldbit.Clock.Frame, double stagger = 0.0)
+            where TComponent : unmanaged where TEvent : unmanaged =>
+            FromToMany(
+                entities, _methods.TypeOf<TComponent>(), field, starts, ends, duration, easing, delay, repeat, yoyo,
+                clock, _methods.TypeOf<TEvent>(), stagger);
+
         /// <summary>Starts a tween that only takes time: a gap or a cue in a sequence.</summary>
         /// <param name="duration">In seconds.</param>
         /// <param name="clock">Whether frames or fixed steps move it on.</param>
@@ -248,10 +369,10 @@ namespace Worldbit
         }
 
         /// <summary>Starts a tween that only takes time: a gap or a cue in a sequence.</summary>
-        public Entity Wait<T>(
+        public Entity Wait<TEvent>(
             Entity entity, double duration, global::Worldbit.Clock clock = global::Worldbit.Clock.Frame)
-            where T : unmanaged =>
-            Wait(entity, duration, clock, _methods.TypeOf<T>());
+            where TEvent : unmanaged =>
+            Wait(entity, duration, clock, _methods.TypeOf<TEvent>());
 
         /// <summary>Makes one tween of several, which play one after another.</summary>
         /// <param name="tweens">Tweens or groups of one clock that have not begun.</param>
@@ -274,9 +395,10 @@ namespace Worldbit
         }
 
         /// <summary>Makes one tween of several, which play one after another.</summary>
-        public Entity Sequence<T>(ReadOnlySpan<Entity> tweens, double delay = 0.0, int repeat = 0, bool yoyo = false)
-            where T : unmanaged =>
-            Sequence(tweens, delay, repeat, yoyo, _methods.TypeOf<T>());
+        public Entity Sequence<TEvent>(
+            ReadOnlySpan<Entity> tweens, double delay = 0.0, int repeat = 0, bool yoyo = false)
+            where TEvent : unmanaged =>
+            Sequence(tweens, delay, repeat, yoyo, _methods.TypeOf<TEvent>());
 
         /// <summary>Makes one tween of several, which play together.</summary>
         /// <param name="tweens">Tweens or groups of one clock that have not begun.</param>
@@ -299,9 +421,10 @@ namespace Worldbit
         }
 
         /// <summary>Makes one tween of several, which play together.</summary>
-        public Entity Parallel<T>(ReadOnlySpan<Entity> tweens, double delay = 0.0, int repeat = 0, bool yoyo = false)
-            where T : unmanaged =>
-            Parallel(tweens, delay, repeat, yoyo, _methods.TypeOf<T>());
+        public Entity Parallel<TEvent>(
+            ReadOnlySpan<Entity> tweens, double delay = 0.0, int repeat = 0, bool yoyo = false)
+            where TEvent : unmanaged =>
+            Parallel(tweens, delay, repeat, yoyo, _methods.TypeOf<TEvent>());
 
         /// <summary>Stops a tween that is in no group until it is resumed.</summary>
         public void Pause(Entity tween)
@@ -342,9 +465,9 @@ namespace Worldbit
         }
 
         /// <summary>Cancels the tweens that belong to an entity, and counts them.</summary>
-        public uint CancelEntity<T>(Entity entity, string field = "")
-            where T : unmanaged =>
-            CancelEntity(entity, _methods.TypeOf<T>(), field);
+        public uint CancelEntity<TComponent>(Entity entity, string field = "")
+            where TComponent : unmanaged =>
+            CancelEntity(entity, _methods.TypeOf<TComponent>(), field);
 
         /// <summary>The tweens that belong to an entity.</summary>
         /// <param name="component">Only those that drive this component.</param>
@@ -364,9 +487,9 @@ namespace Worldbit
         }
 
         /// <summary>The tweens that belong to an entity.</summary>
-        public Span<Entity> OfEntity<T>(Entity entity, string field = "")
-            where T : unmanaged =>
-            OfEntity(entity, _methods.TypeOf<T>(), field);
+        public Span<Entity> OfEntity<TComponent>(Entity entity, string field = "")
+            where TComponent : unmanaged =>
+            OfEntity(entity, _methods.TypeOf<TComponent>(), field);
 
         /// <summary>Whether a tween has yet to end. Any id may be asked about.</summary>
         public bool Active(Entity tween)

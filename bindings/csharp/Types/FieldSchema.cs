@@ -65,11 +65,12 @@ namespace Worldbit.Types
         public static FieldSchema[] Of(Type owner)
         {
             RefuseUnstorable(owner, owner.Name);
-            return owner.GetFields(Instance)
-                .Where(field => field.IsDefined(typeof(FixedBufferAttribute)) || !IsEmpty(field.FieldType))
-                .Select(Describe)
-                .OrderBy(field => field.Offset)
-                .ToArray();
+            IEnumerable<FieldInfo> fields = owner.GetFields(Instance)
+                .Where(field => field.IsDefined(typeof(FixedBufferAttribute)) || !IsEmpty(field.FieldType));
+            // A plugin may describe its fields in another order than they lie in.
+            return owner.IsDefined(typeof(WrappedAttribute))
+                ? fields.OrderBy(field => field.MetadataToken).Select(Describe).ToArray()
+                : fields.Select(Describe).OrderBy(field => field.Offset).ToArray();
         }
 
         private static FieldSchema Describe(FieldInfo field)

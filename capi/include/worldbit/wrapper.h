@@ -1,7 +1,8 @@
 /// What the headers of worldbit/plugins, and those that `worldbit wrap` writes, are built on.
 ///
-/// Such a header has a struct or an enum per type, and a function per method. The function takes the app and every
-/// parameter, optional ones too, and then a pointer per result, which may be NULL. Text and buffers that come out
+/// Such a header has a struct or an enum per type, and a function per method. The function takes the app, the required
+/// parameters, a struct of the optional ones, and a pointer per result. The struct and the results may be NULL. Zero
+/// in the struct means the default; where that is not zero, the member is a pointer. Text and buffers that come out
 /// stay the method's: see method.h.
 ///
 /// A host that links nothing says first where the library's functions are: `#define WB_VIA(name) my_library.name`.
@@ -57,6 +58,12 @@ static inline wb_argument wb_wrapper_buffer(wb_type type, const void *items, uin
 /// A value, or the place for a result. NULL leaves it out.
 static inline wb_argument wb_wrapper_value(wb_type type, const void *value) {
     return wb_wrapper_buffer(value ? type : 0, value, 0);
+}
+
+/// Items of any type, as the caller has described them. All zeros leaves them out.
+static inline wb_argument wb_wrapper_any(wb_argument given) {
+    given.struct_size = sizeof given;
+    return given;
 }
 
 /// Asks for a result that is text or a buffer.

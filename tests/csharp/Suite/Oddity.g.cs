@@ -198,9 +198,9 @@ namespace OddityPlugin
         }
 
         /// <summary>Gives a type back.</summary>
-        public TypeId Type<T>()
-            where T : unmanaged =>
-            Type(_methods.TypeOf<T>());
+        public TypeId Type<TOf>()
+            where TOf : unmanaged =>
+            Type(_methods.TypeOf<TOf>());
 
         /// <summary>Takes a type of a standard plugin.</summary>
         public float Depth(global::Worldbit.LocalTransform place)

@@ -23,11 +23,17 @@ static void use_values(wb_app app) {
 
     Mood mood = MOOD_NONE;
     const char *text = NULL;
-    bool endless = true;
+    bool endless = false;
     float sum = 0;
-    CHECK(oddity_defaults(app, MOOD_5, NULL, 1, NULL, &mood, &text, &endless, &sum) == WB_OK);
-    CHECK(mood == MOOD_5 && strcmp(text, "a \"b\" \\ é") == 0 && !endless && sum == 4);
-    CHECK(oddity_defaults(app, 1, NULL, 1, NULL, NULL, NULL, NULL, NULL) == WB_ERROR_RANGE);
+    CHECK(oddity_defaults(app, NULL, &mood, &text, &endless, &sum) == WB_OK);
+    CHECK(mood == MOOD_VERY_CALM && strcmp(text, "a \"b\" \\ é") == 0 && endless && sum == 4);
+    Mood wanted = MOOD_NONE;
+    const double limit = 0;
+    const oddity_defaults_options options = {&wanted, "", &limit, NULL};
+    CHECK(oddity_defaults(app, &options, &mood, &text, &endless, &sum) == WB_OK);
+    CHECK(mood == MOOD_NONE && !*text && !endless && sum == 4);
+    wanted = 1;
+    CHECK(oddity_defaults(app, &options, NULL, NULL, NULL, NULL) == WB_ERROR_RANGE);
 
     Crate crate = crate_default();
     CHECK(crate.class_ && oddity_float(app, &crate, &sum) == WB_OK && sum == 113.5f);
@@ -48,7 +54,9 @@ static void use_buffers(wb_app app) {
     CHECK(count == 2 && path[1].x == 7 && moods[1] == MOOD_5);
     const double given = 0.25;
     wb_argument same = wb_wrapper_result(0);
-    CHECK(oddity_echo(app, wb_wrapper_buffer(WB_F64, &given, 1), &same) == WB_OK);
+    const oddity_echo_options options = {wb_wrapper_buffer(WB_F64, &given, 1)};
+    CHECK(oddity_echo(app, NULL, &same) == WB_OK && same.count == 0);
+    CHECK(oddity_echo(app, &options, &same) == WB_OK);
     CHECK(same.type == WB_F64 && same.count == 1 && *(const double *)same.data == given);
 }
 

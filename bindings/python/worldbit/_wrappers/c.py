@@ -7,7 +7,20 @@ from typing import Any
 from .._reflection import FieldInfo, TypeInfo
 from .._schema import LIBRARY_PREFIX, Category
 from .model import Method, Parameter, Unit, Wrapped, is_struct, scalar_of, short_name
-from .text import NOTICE, WIDTH, Scope, blocks, comment, decimal, listed, quoted_bytes, sentences, snake_case, source
+from .text import (
+    NOTICE,
+    WIDTH,
+    Scope,
+    blocks,
+    comment,
+    decimal,
+    indented,
+    listed,
+    quoted_bytes,
+    sentences,
+    snake_case,
+    source,
+)
 
 _SCALARS = {
     **{f"{sign}{bits}": f"{word}{bits}_t" for sign, word in (("i", "int"), ("u", "uint")) for bits in (8, 16, 32, 64)},
@@ -148,70 +161,83 @@ class _Writer:
             return f"wb_wrapper_type(&call, {_text(info.name)}, {info.size})"
         return f"WB_{scalar_of(info).upper()}"
 
-    def _pass(self, parameter: Parameter, name: str, scope: Scope, place: str) -> tuple[list[str], str, list[str]]:
-        """The function's parameters for one of the method's, its wb_argument, and what follows a call that ran."""
+    def _input(self, parameter: Parameter, name: str, scope: Scope) -> tuple[list[str], str]:
+        """The declarations for a parameter that goes in, and its wb_argument."""
+        info, at = parameter.info, "options->" * parameter.is_optional
+        if info is None:
+            return [f"wb_argument {name}"], f"wb_wrapper_any({at}{name})"
+        held = "wb_type" if parameter.is_type else "char" if parameter.is_text else self._type(info)
+        type_id = self._type_id(info, exact=parameter.is_buffer)
+        if parameter.is_buffer:
+            count = scope.take(f"{name}_count")
+            declared = [f"{'' if parameter.is_writable else 'const '}{held} *{name}", f"uint64_t {count}"]
+            return declared, f"wb_wrapper_buffer({type_id}, {at}{name}, {at}{count})"
+        # Where the default is not zero, zero must still be possible.
+        if parameter.is_text or is_struct(info) or parameter.default:
+            return [f"const {held} *{name}"], f"wb_wrapper_value({type_id}, {at}{name})"
+        return [f"{held} {name}"], f"wb_wrapper_value({type_id}, &{at}{name})"
+
+    def _result(self, parameter: Parameter, name: str, scope: Scope, place: str) -> tuple[list[str], str, list[str]]:
+        """The declarations for a result, its wb_argument, and what follows a call that ran."""
         info = parameter.info
         if info is None:
-            if parameter.is_result:
-                return [f"wb_argument *{name}"], "wb_wrapper_result(WB_U8)", [f"if ({name}) *{name} = {place};"]
-            return [f"wb_argument {name}"], name, []
-        held = "wb_type" if parameter.is_type else self._type(info)
+            return [f"wb_argument *{name}"], "wb_wrapper_result(WB_U8)", [f"if ({name}) *{name} = {place};"]
+        held = "wb_type" if parameter.is_type else "char" if parameter.is_text else self._type(info)
         type_id = self._type_id(info, exact=parameter.is_buffer)
-        if parameter.is_buffer or (parameter.is_text and parameter.is_result):
-            count = scope.take(f"{name}_count") if parameter.is_buffer else ""
-            if not parameter.is_result:
-                declared = [f"{'' if parameter.is_writable else 'const '}{held} *{name}", f"uint64_t {count}"]
-                return declared, f"wb_wrapper_buffer({type_id}, {name}, {count})", []
-            item = f"const {'char' if parameter.is_text else held} *"
-            after = [f"if ({name}) *{name} = ({item}){place}.data;"]
-            after += [f"if ({count}) *{count} = {place}.count;"] * bool(count)
-            return [f"{item}*{name}", *[f"uint64_t *{count}"] * bool(count)], f"wb_wrapper_result({type_id})", after
-        if parameter.is_result:
+        if not parameter.is_buffer and not parameter.is_text:
             return [f"{held} *{name}"], f"wb_wrapper_value({type_id}, {name})", []
-        if parameter.is_text or is_struct(info):
-            return (
-                [f"const {'char' if parameter.is_text else held} *{name}"],
-                f"wb_wrapper_value({type_id}, {name})",
-                [],
-            )
-        return [f"{held} {name}"], f"wb_wrapper_value({type_id}, &{name})", []
+        declared, after = [f"const {held} **{name}"], [f"if ({name}) *{name} = (const {held} *){place}.data;"]
+        if parameter.is_buffer:
+            count = scope.take(f"{name}_count")
+            declared.append(f"uint64_t *{count}")
+            after.append(f"if ({count}) *{count} = {place}.count;")
+        return declared, f"wb_wrapper_result({type_id})", after
 
     def _note(self, parameter: Parameter) -> str:
         rows = f"Rows of {parameter.width}; the count is of items." if parameter.width > 1 else ""
-        if not parameter.is_optional:
+        if parameter.info is None or not parameter.default:
             return sentences(parameter.doc, rows)
-        if parameter.info is None or parameter.is_buffer:
-            return sentences(parameter.doc, rows, "May be empty.")
-        is_pointer = parameter.is_text or is_struct(parameter.info)
-        usual = (
-            "NULL gives the default." if is_pointer else f"Default: {self._value(parameter.info, parameter.default)}."
-        )
-        return sentences(parameter.doc, usual)
+        usual = _text(parameter.default) if parameter.is_text else self._value(parameter.info, parameter.default)
+        return sentences(parameter.doc, f"NULL means {usual}.")
 
     def _function(self, resource: TypeInfo, method: Method) -> list[str]:
-        scope = Scope([*_RESERVED, *self._names.values(), "app", "args", "call"])
-        names = [scope.take(snake_case(each.name)) for each in method.parameters]
+        """The optional parameters are a struct, so that a later release can add to them."""
+        function = self._scope.take(f"{_prefix(resource)}_{snake_case(method.name)}")
+        scope = Scope([*_RESERVED, *self._names.values(), "app", "args", "call", "options", "usual"])
         docs, declared = _doc(method.doc), ["wb_app app"]
+        members: list[str] = []
+        results: list[str] = []
         arguments: list[str] = []
         after: list[str] = []
-        for index, (parameter, name) in enumerate(zip(method.parameters, names, strict=True)):
-            own, argument, lines = self._pass(parameter, name, scope, f"args[{index}]")
-            declared, arguments, after = declared + own, [*arguments, argument], after + lines
-            docs += _doc(f"- `{name}`: {note}", hanging="  ") if (note := self._note(parameter)) else []
+        for index, parameter in enumerate(method.parameters):
+            name, note = scope.take(snake_case(parameter.name)), self._note(parameter)
+            if parameter.is_result:
+                own, argument, lines = self._result(parameter, name, scope, f"args[{index}]")
+                results, after = results + own, after + lines
+            else:
+                own, argument = self._input(parameter, name, scope)
+                declared += [] if parameter.is_optional else own
+            arguments.append(argument)
+            if parameter.is_optional:
+                members += [*_documented(f"    {own[0]};", note), *(f"    {each};" for each in own[1:])]
+            elif note:
+                docs += _doc(f"- `{name}`: {note}", hanging="  ")
+        options, body = [], ["wb_wrapper call = {app, WB_OK};"]
+        if members:
+            struct = self._scope.take(f"{function}_options")
+            options = [f"typedef struct {struct} {{", *members, f"}} {struct};", ""]
+            declared.append(f"const {struct} *options")
+            body += [f"{struct} usual;", f"if (!options) options = ({struct} *)memset(&usual, 0, sizeof usual);"]
         table = f"args, {len(arguments)}" if arguments else "NULL, 0"
         call = f"wb_wrapper_call(&call, {_text(resource.name)}, {_text(method.name)}, {table})"
-        ending = (
-            [f"if ({call} < WB_OK) return call.status;", *after, "return call.status;"]
-            if after
-            else [f"return {call};"]
-        )
-        function = self._scope.take(f"{_prefix(resource)}_{snake_case(method.name)}")
+        checked = [f"if ({call} < WB_OK) return call.status;", *after, "return call.status;"]
         return [
+            *options,
             *docs,
-            *listed(f"static inline wb_status {function}(", declared, ") {"),
-            "    wb_wrapper call = {app, WB_OK};",
+            *listed(f"static inline wb_status {function}(", declared + results, ") {"),
+            *indented(body),
             *(listed("wb_argument args[] = {", arguments, "};", "    ") if arguments else []),
-            *(f"    {line}" for line in ending),
+            *indented(checked if after else [f"return {call};"]),
             "}",
         ]
 

@@ -116,17 +116,22 @@ def _method(names: Names, method: Method, name: str) -> list[str]:
     docs = _docs(method, own, has_outs)
     plain = [*docs, *signature(f"public {returned} {name}(", body.declared, ")"), "{", *indented(inner), "}"]
     types = [own[i] for i, each in enumerate(method.inputs) if each.is_type and not each.is_buffer]
-    if len(types) != 1:
-        return plain
-    at = passed.index(types[0])
-    passed[at] = "_methods.TypeOf<T>()"
-    generic = [
-        *summary(method.doc, 2),
-        *signature(f"public {returned} {name}<T>(", body.declared[:at] + body.declared[at + 1 :], ")"),
-        "    where T : unmanaged =>",
+    head, declared = f"public {returned} {name}", dict(zip(passed, body.declared, strict=True))
+    generics = (_generic(head, name, declared, types[: count + 1]) for count in range(len(types)))
+    return blocks([plain, *(summary(method.doc, 2) + lines for lines in generics)])
+
+
+def _generic(head: str, name: str, declared: dict[str, str], types: list[str]) -> list[str]:
+    """An overload that takes these of the types as generic arguments. `declared` is by what is passed on."""
+    generic = {each: f"T{each.lstrip('@')[0].upper()}{each.lstrip('@')[1:]}" for each in types}
+    kept = [declaration for each, declaration in declared.items() if each not in generic]
+    passed = [f"_methods.TypeOf<{generic[each]}>()" if each in generic else each for each in declared]
+    constraints = " ".join(f"where {each} : unmanaged" for each in generic.values())
+    return [
+        *signature(f"{head}<{', '.join(generic.values())}>(", kept, ")"),
+        f"    {constraints} =>",
         *indented(signature(f"{name}(", passed, ");", 3)),
     ]
-    return blocks([plain, generic])
 
 
 def declare_methods(names: Names, wrapped: Wrapped) -> list[list[str]]:

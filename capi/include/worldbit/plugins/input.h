@@ -45,29 +45,45 @@ static inline wb_status wb_input_set_axis(wb_app app, const char *control, float
     return wb_wrapper_call(&call, "wb.Input", "set_axis", args, 2);
 }
 
+typedef struct wb_input_move_pointer_options {
+    const char *pointer; ///< A finger is one too. NULL means "mouse".
+} wb_input_move_pointer_options;
+
 /// Feeds a pointer's position, in the host's units.
-/// - `pointer`: A finger is one too. NULL gives the default.
-static inline wb_status wb_input_move_pointer(wb_app app, float x, float y, const char *pointer) {
+static inline wb_status wb_input_move_pointer(
+    wb_app app, float x, float y, const wb_input_move_pointer_options *options) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_move_pointer_options usual;
+    if (!options) options = (wb_input_move_pointer_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_F32, &x), wb_wrapper_value(WB_F32, &y), wb_wrapper_value(WB_STRING, pointer)};
+        wb_wrapper_value(WB_F32, &x), wb_wrapper_value(WB_F32, &y), wb_wrapper_value(WB_STRING, options->pointer)};
     return wb_wrapper_call(&call, "wb.Input", "move_pointer", args, 3);
 }
 
+typedef struct wb_input_scroll_options {
+    const char *pointer; ///< A finger is one too. NULL means "mouse".
+} wb_input_scroll_options;
+
 /// Feeds a turn of a pointer's wheel.
-/// - `pointer`: A finger is one too. NULL gives the default.
-static inline wb_status wb_input_scroll(wb_app app, float x, float y, const char *pointer) {
+static inline wb_status wb_input_scroll(wb_app app, float x, float y, const wb_input_scroll_options *options) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_scroll_options usual;
+    if (!options) options = (wb_input_scroll_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_F32, &x), wb_wrapper_value(WB_F32, &y), wb_wrapper_value(WB_STRING, pointer)};
+        wb_wrapper_value(WB_F32, &x), wb_wrapper_value(WB_F32, &y), wb_wrapper_value(WB_STRING, options->pointer)};
     return wb_wrapper_call(&call, "wb.Input", "scroll", args, 3);
 }
 
+typedef struct wb_input_release_all_options {
+    const char *prefix; ///< Only those whose names begin with this.
+} wb_input_release_all_options;
+
 /// Lets go of keys, buttons and axes, as when the window or a gamepad is lost.
-/// - `prefix`: Only those whose names begin with this. NULL gives the default.
-static inline wb_status wb_input_release_all(wb_app app, const char *prefix) {
+static inline wb_status wb_input_release_all(wb_app app, const wb_input_release_all_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_STRING, prefix)};
+    wb_input_release_all_options usual;
+    if (!options) options = (wb_input_release_all_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {wb_wrapper_value(WB_STRING, options->prefix)};
     return wb_wrapper_call(&call, "wb.Input", "release_all", args, 1);
 }
 
@@ -112,51 +128,77 @@ static inline wb_status wb_input_any_pressed(wb_app app, const char **control) {
     return call.status;
 }
 
+typedef struct wb_input_pointer_options {
+    const char *pointer; ///< A finger is one too. NULL means "mouse".
+} wb_input_pointer_options;
+
 /// A pointer's position.
-/// - `pointer`: A finger is one too. NULL gives the default.
-static inline wb_status wb_input_pointer(wb_app app, const char *pointer, float *x, float *y) {
+static inline wb_status wb_input_pointer(wb_app app, const wb_input_pointer_options *options, float *x, float *y) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_pointer_options usual;
+    if (!options) options = (wb_input_pointer_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_STRING, pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
+        wb_wrapper_value(WB_STRING, options->pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
     return wb_wrapper_call(&call, "wb.Input", "pointer", args, 3);
 }
 
+typedef struct wb_input_pointer_motion_options {
+    const char *pointer; ///< A finger is one too. NULL means "mouse".
+} wb_input_pointer_motion_options;
+
 /// How far a pointer moved for this frame or fixed step.
-/// - `pointer`: A finger is one too. NULL gives the default.
-static inline wb_status wb_input_pointer_motion(wb_app app, const char *pointer, float *x, float *y) {
+static inline wb_status wb_input_pointer_motion(
+    wb_app app, const wb_input_pointer_motion_options *options, float *x, float *y) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_pointer_motion_options usual;
+    if (!options) options = (wb_input_pointer_motion_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_STRING, pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
+        wb_wrapper_value(WB_STRING, options->pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
     return wb_wrapper_call(&call, "wb.Input", "pointer_motion", args, 3);
 }
 
+typedef struct wb_input_wheel_options {
+    const char *pointer; ///< A finger is one too. NULL means "mouse".
+} wb_input_wheel_options;
+
 /// How far a pointer's wheel turned for this frame or fixed step.
-/// - `pointer`: A finger is one too. NULL gives the default.
-static inline wb_status wb_input_wheel(wb_app app, const char *pointer, float *x, float *y) {
+static inline wb_status wb_input_wheel(wb_app app, const wb_input_wheel_options *options, float *x, float *y) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_wheel_options usual;
+    if (!options) options = (wb_input_wheel_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_STRING, pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
+        wb_wrapper_value(WB_STRING, options->pointer), wb_wrapper_value(WB_F32, x), wb_wrapper_value(WB_F32, y)};
     return wb_wrapper_call(&call, "wb.Input", "wheel", args, 3);
 }
 
+typedef struct wb_input_bind_options {
+    const float *scale; ///< -1 for the opposite direction. NULL means 1.0f.
+    const float *dead_zone; ///< An axis counts as 0 up to here. NULL means 0.15f.
+} wb_input_bind_options;
+
 /// Adds a control to an action, which is made if it is new.
 /// - `control`: A key, button or axis, by the host's own name for it.
-/// - `scale`: -1 for the opposite direction. Default: 1.0f.
-/// - `dead_zone`: An axis counts as 0 up to here. Default: 0.15f.
 static inline wb_status wb_input_bind(
-    wb_app app, const char *action, const char *control, float scale, float dead_zone) {
+    wb_app app, const char *action, const char *control, const wb_input_bind_options *options) {
     wb_wrapper call = {app, WB_OK};
+    wb_input_bind_options usual;
+    if (!options) options = (wb_input_bind_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_STRING, action), wb_wrapper_value(WB_STRING, control), wb_wrapper_value(WB_F32, &scale),
-        wb_wrapper_value(WB_F32, &dead_zone)};
+        wb_wrapper_value(WB_STRING, action), wb_wrapper_value(WB_STRING, control),
+        wb_wrapper_value(WB_F32, options->scale), wb_wrapper_value(WB_F32, options->dead_zone)};
     return wb_wrapper_call(&call, "wb.Input", "bind", args, 4);
 }
 
+typedef struct wb_input_unbind_options {
+    const char *control; ///< By default, all of the action's.
+} wb_input_unbind_options;
+
 /// Takes a control from an action. The action stays.
-/// - `control`: By default, all of the action's. NULL gives the default.
-static inline wb_status wb_input_unbind(wb_app app, const char *action, const char *control) {
+static inline wb_status wb_input_unbind(wb_app app, const char *action, const wb_input_unbind_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_STRING, action), wb_wrapper_value(WB_STRING, control)};
+    wb_input_unbind_options usual;
+    if (!options) options = (wb_input_unbind_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {wb_wrapper_value(WB_STRING, action), wb_wrapper_value(WB_STRING, options->control)};
     return wb_wrapper_call(&call, "wb.Input", "unbind", args, 2);
 }
 

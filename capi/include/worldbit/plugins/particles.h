@@ -40,32 +40,48 @@ static inline wb_status wb_particles_stage(wb_app app, uint64_t *stage) {
     return wb_wrapper_call(&call, "wb.Particles", "stage", args, 1);
 }
 
+typedef struct wb_particles_set_budget_options {
+    uint32_t max_systems;
+    uint32_t max_particles;
+} wb_particles_set_budget_options;
+
 /// Caps the systems to come, and their capacities together. 0 means the default.
-/// - `max_systems`: Default: 0.
-/// - `max_particles`: Default: 0.
-static inline wb_status wb_particles_set_budget(wb_app app, uint32_t max_systems, uint32_t max_particles) {
+static inline wb_status wb_particles_set_budget(wb_app app, const wb_particles_set_budget_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_U32, &max_systems), wb_wrapper_value(WB_U32, &max_particles)};
+    wb_particles_set_budget_options usual;
+    if (!options) options = (wb_particles_set_budget_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {
+        wb_wrapper_value(WB_U32, &options->max_systems), wb_wrapper_value(WB_U32, &options->max_particles)};
     return wb_wrapper_call(&call, "wb.Particles", "set_budget", args, 2);
 }
 
+typedef struct wb_particles_invalidate_options {
+    const char *path;
+} wb_particles_invalidate_options;
+
 /// Forgets a cached effect, or all. A system keeps its effect until it respawns.
-/// - `path`: NULL gives the default.
-static inline wb_status wb_particles_invalidate(wb_app app, const char *path) {
+static inline wb_status wb_particles_invalidate(wb_app app, const wb_particles_invalidate_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_STRING, path)};
+    wb_particles_invalidate_options usual;
+    if (!options) options = (wb_particles_invalidate_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {wb_wrapper_value(WB_STRING, options->path)};
     return wb_wrapper_call(&call, "wb.Particles", "invalidate", args, 1);
 }
 
+typedef struct wb_particles_play_options {
+    uint64_t seed;
+    uint32_t max_particles;
+} wb_particles_play_options;
+
 /// Starts a system that runs with the app until it is destroyed.
-/// - `seed`: Default: 0.
-/// - `max_particles`: Default: 0.
 static inline wb_status wb_particles_play(
-    wb_app app, const char *path, uint64_t seed, uint32_t max_particles, uint64_t *system) {
+    wb_app app, const char *path, const wb_particles_play_options *options, uint64_t *system) {
     wb_wrapper call = {app, WB_OK};
+    wb_particles_play_options usual;
+    if (!options) options = (wb_particles_play_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_STRING, path), wb_wrapper_value(WB_U64, &seed), wb_wrapper_value(WB_U32, &max_particles),
-        wb_wrapper_value(WB_U64, system)};
+        wb_wrapper_value(WB_STRING, path), wb_wrapper_value(WB_U64, &options->seed),
+        wb_wrapper_value(WB_U32, &options->max_particles), wb_wrapper_value(WB_U64, system)};
     return wb_wrapper_call(&call, "wb.Particles", "play", args, 4);
 }
 
@@ -84,19 +100,29 @@ static inline wb_status wb_particles_setup(wb_app app, uint64_t system, const wb
     return wb_wrapper_call(&call, "wb.Particles", "setup", args, 2);
 }
 
+typedef struct wb_particles_respawn_options {
+    uint64_t seed;
+} wb_particles_respawn_options;
+
 /// Starts a system again.
-/// - `seed`: Default: 0.
-static inline wb_status wb_particles_respawn(wb_app app, uint64_t system, uint64_t seed) {
+static inline wb_status wb_particles_respawn(wb_app app, uint64_t system, const wb_particles_respawn_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_U64, &seed)};
+    wb_particles_respawn_options usual;
+    if (!options) options = (wb_particles_respawn_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_U64, &options->seed)};
     return wb_wrapper_call(&call, "wb.Particles", "respawn", args, 2);
 }
 
+typedef struct wb_particles_prewarm_options {
+    float seconds;
+} wb_particles_prewarm_options;
+
 /// Advances a system in steps of 1/60 s; by default, for as long as its effect takes to get going.
-/// - `seconds`: Default: 0.0f.
-static inline wb_status wb_particles_prewarm(wb_app app, uint64_t system, float seconds) {
+static inline wb_status wb_particles_prewarm(wb_app app, uint64_t system, const wb_particles_prewarm_options *options) {
     wb_wrapper call = {app, WB_OK};
-    wb_argument args[] = {wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_F32, &seconds)};
+    wb_particles_prewarm_options usual;
+    if (!options) options = (wb_particles_prewarm_options *)memset(&usual, 0, sizeof usual);
+    wb_argument args[] = {wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_F32, &options->seconds)};
     return wb_wrapper_call(&call, "wb.Particles", "prewarm", args, 2);
 }
 
@@ -164,28 +190,40 @@ static inline wb_status wb_particles_live_bounds(wb_app app, uint64_t system, wb
     return wb_wrapper_call(&call, "wb.Particles", "live_bounds", args, 2);
 }
 
+typedef struct wb_particles_sprite_frame_options {
+    float tilt;
+} wb_particles_sprite_frame_options;
+
 /// The atlas rectangle that holds a system.
-/// - `tilt`: Default: 0.0f.
 static inline wb_status wb_particles_sprite_frame(
-    wb_app app, uint64_t system, float pixels_per_unit, float tilt, wb_particle_frame *frame) {
+    wb_app app, uint64_t system, float pixels_per_unit, const wb_particles_sprite_frame_options *options,
+    wb_particle_frame *frame) {
     wb_wrapper call = {app, WB_OK};
+    wb_particles_sprite_frame_options usual;
+    if (!options) options = (wb_particles_sprite_frame_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_F32, &pixels_per_unit), wb_wrapper_value(WB_F32, &tilt),
+        wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_F32, &pixels_per_unit),
+        wb_wrapper_value(WB_F32, &options->tilt),
         wb_wrapper_value(wb_wrapper_type(&call, "wb.ParticleFrame", 92), frame)};
     return wb_wrapper_call(&call, "wb.Particles", "sprite_frame", args, 4);
 }
 
+typedef struct wb_particles_draw_options {
+    const wb_particle_camera *camera;
+    uint64_t system;
+} wb_particles_draw_options;
+
 /// Builds the mesh of one system, or of all.
-/// - `camera`: NULL gives the default.
-/// - `system`: Default: 0.
 static inline wb_status wb_particles_draw(
-    wb_app app, const wb_particle_camera *camera, uint64_t system, const wb_particle_vertex **vertices,
-    uint64_t *vertices_count, const uint32_t **indices, uint64_t *indices_count, uint32_t *batch_count) {
+    wb_app app, const wb_particles_draw_options *options, const wb_particle_vertex **vertices, uint64_t *vertices_count,
+    const uint32_t **indices, uint64_t *indices_count, uint32_t *batch_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_particles_draw_options usual;
+    if (!options) options = (wb_particles_draw_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(wb_wrapper_type(&call, "wb.ParticleCamera", 40), camera), wb_wrapper_value(WB_U64, &system),
-        wb_wrapper_result(wb_wrapper_type(&call, "wb.ParticleVertex", 24)), wb_wrapper_result(WB_U32),
-        wb_wrapper_value(WB_U32, batch_count)};
+        wb_wrapper_value(wb_wrapper_type(&call, "wb.ParticleCamera", 40), options->camera),
+        wb_wrapper_value(WB_U64, &options->system), wb_wrapper_result(wb_wrapper_type(&call, "wb.ParticleVertex", 24)),
+        wb_wrapper_result(WB_U32), wb_wrapper_value(WB_U32, batch_count)};
     if (wb_wrapper_call(&call, "wb.Particles", "draw", args, 5) < WB_OK) return call.status;
     if (vertices) *vertices = (const wb_particle_vertex *)args[2].data;
     if (vertices_count) *vertices_count = args[2].count;

@@ -247,85 +247,115 @@ static inline wb_status wb_physics_apply_angular_impulse(wb_app app, wb_entity e
     return wb_wrapper_call(&call, "wb.Physics", "apply_angular_impulse", args, 2);
 }
 
+typedef struct wb_physics_raycast_options {
+    double radius; ///< Casts a circle in place of a point.
+    const uint32_t *mask; ///< Finds only shapes with one of these bits in their category. NULL means 4294967295u.
+    bool sensors; ///< Finds sensors too.
+} wb_physics_raycast_options;
+
 /// Every shape that a ray enters, nearest first. Those that it starts in do not count.
-/// - `radius`: Casts a circle in place of a point. Default: 0.0.
-/// - `mask`: Finds only shapes with one of these bits in their category. Default: 4294967295u.
-/// - `sensors`: Finds sensors too. Default: 0.
 static inline wb_status wb_physics_raycast(
-    wb_app app, double x, double y, double to_x, double to_y, double radius, uint32_t mask, bool sensors,
+    wb_app app, double x, double y, double to_x, double to_y, const wb_physics_raycast_options *options,
     const wb_ray_hit **hits, uint64_t *hits_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_raycast_options usual;
+    if (!options) options = (wb_physics_raycast_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
         wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y), wb_wrapper_value(WB_F64, &to_x),
-        wb_wrapper_value(WB_F64, &to_y), wb_wrapper_value(WB_F64, &radius), wb_wrapper_value(WB_U32, &mask),
-        wb_wrapper_value(WB_BOOL, &sensors), wb_wrapper_result(wb_wrapper_type(&call, "wb.RayHit", 40))};
+        wb_wrapper_value(WB_F64, &to_y), wb_wrapper_value(WB_F64, &options->radius),
+        wb_wrapper_value(WB_U32, options->mask), wb_wrapper_value(WB_BOOL, &options->sensors),
+        wb_wrapper_result(wb_wrapper_type(&call, "wb.RayHit", 40))};
     if (wb_wrapper_call(&call, "wb.Physics", "raycast", args, 8) < WB_OK) return call.status;
     if (hits) *hits = (const wb_ray_hit *)args[7].data;
     if (hits_count) *hits_count = args[7].count;
     return call.status;
 }
 
+typedef struct wb_physics_raycast_many_options {
+    double radius; ///< Casts a circle in place of a point.
+    const uint32_t *mask; ///< Finds only shapes with one of these bits in their category. NULL means 4294967295u.
+    bool sensors; ///< Finds sensors too.
+} wb_physics_raycast_many_options;
+
 /// The nearest hit of each ray. That of a miss has no entity.
 /// - `rays`: Rows of x, y, to_x, to_y. Rows of 4; the count is of items.
-/// - `radius`: Casts a circle in place of a point. Default: 0.0.
-/// - `mask`: Finds only shapes with one of these bits in their category. Default: 4294967295u.
-/// - `sensors`: Finds sensors too. Default: 0.
 static inline wb_status wb_physics_raycast_many(
-    wb_app app, const float *rays, uint64_t rays_count, double radius, uint32_t mask, bool sensors,
+    wb_app app, const float *rays, uint64_t rays_count, const wb_physics_raycast_many_options *options,
     const wb_ray_hit **hits, uint64_t *hits_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_raycast_many_options usual;
+    if (!options) options = (wb_physics_raycast_many_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_buffer(WB_F32, rays, rays_count), wb_wrapper_value(WB_F64, &radius), wb_wrapper_value(WB_U32, &mask),
-        wb_wrapper_value(WB_BOOL, &sensors), wb_wrapper_result(wb_wrapper_type(&call, "wb.RayHit", 40))};
+        wb_wrapper_buffer(WB_F32, rays, rays_count), wb_wrapper_value(WB_F64, &options->radius),
+        wb_wrapper_value(WB_U32, options->mask), wb_wrapper_value(WB_BOOL, &options->sensors),
+        wb_wrapper_result(wb_wrapper_type(&call, "wb.RayHit", 40))};
     if (wb_wrapper_call(&call, "wb.Physics", "raycast_many", args, 5) < WB_OK) return call.status;
     if (hits) *hits = (const wb_ray_hit *)args[4].data;
     if (hits_count) *hits_count = args[4].count;
     return call.status;
 }
 
+typedef struct wb_physics_overlap_point_options {
+    const uint32_t *mask; ///< Finds only shapes with one of these bits in their category. NULL means 4294967295u.
+    const bool *sensors; ///< Finds sensors too. NULL means 1.
+} wb_physics_overlap_point_options;
+
 /// The entities of the shapes that hold a point, in slot order.
-/// - `mask`: Finds only shapes with one of these bits in their category. Default: 4294967295u.
-/// - `sensors`: Finds sensors too. Default: 1.
 static inline wb_status wb_physics_overlap_point(
-    wb_app app, double x, double y, uint32_t mask, bool sensors, const wb_entity **entities, uint64_t *entities_count) {
+    wb_app app, double x, double y, const wb_physics_overlap_point_options *options, const wb_entity **entities,
+    uint64_t *entities_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_overlap_point_options usual;
+    if (!options) options = (wb_physics_overlap_point_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y), wb_wrapper_value(WB_U32, &mask),
-        wb_wrapper_value(WB_BOOL, &sensors), wb_wrapper_result(WB_ENTITY)};
+        wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y), wb_wrapper_value(WB_U32, options->mask),
+        wb_wrapper_value(WB_BOOL, options->sensors), wb_wrapper_result(WB_ENTITY)};
     if (wb_wrapper_call(&call, "wb.Physics", "overlap_point", args, 5) < WB_OK) return call.status;
     if (entities) *entities = (const wb_entity *)args[4].data;
     if (entities_count) *entities_count = args[4].count;
     return call.status;
 }
 
+typedef struct wb_physics_overlap_circle_options {
+    const uint32_t *mask; ///< Finds only shapes with one of these bits in their category. NULL means 4294967295u.
+    const bool *sensors; ///< Finds sensors too. NULL means 1.
+} wb_physics_overlap_circle_options;
+
 /// The entities of the shapes that touch a circle, in slot order.
-/// - `mask`: Finds only shapes with one of these bits in their category. Default: 4294967295u.
-/// - `sensors`: Finds sensors too. Default: 1.
 static inline wb_status wb_physics_overlap_circle(
-    wb_app app, double x, double y, double radius, uint32_t mask, bool sensors, const wb_entity **entities,
-    uint64_t *entities_count) {
+    wb_app app, double x, double y, double radius, const wb_physics_overlap_circle_options *options,
+    const wb_entity **entities, uint64_t *entities_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_overlap_circle_options usual;
+    if (!options) options = (wb_physics_overlap_circle_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
         wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y), wb_wrapper_value(WB_F64, &radius),
-        wb_wrapper_value(WB_U32, &mask), wb_wrapper_value(WB_BOOL, &sensors), wb_wrapper_result(WB_ENTITY)};
+        wb_wrapper_value(WB_U32, options->mask), wb_wrapper_value(WB_BOOL, options->sensors),
+        wb_wrapper_result(WB_ENTITY)};
     if (wb_wrapper_call(&call, "wb.Physics", "overlap_circle", args, 6) < WB_OK) return call.status;
     if (entities) *entities = (const wb_entity *)args[5].data;
     if (entities_count) *entities_count = args[5].count;
     return call.status;
 }
 
+typedef struct wb_physics_overlap_box_options {
+    double angle; ///< In radians.
+    const uint32_t *mask; ///< Finds only shapes with one of these bits in their category. NULL means 4294967295u.
+    const bool *sensors; ///< Finds sensors too. NULL means 1.
+} wb_physics_overlap_box_options;
+
 /// The entities of the shapes that touch a box around x, y, in slot order.
-/// - `angle`: In radians. Default: 0.0.
-/// - `mask`: Finds only shapes with one of these bits in their category. Default: 4294967295u.
-/// - `sensors`: Finds sensors too. Default: 1.
 static inline wb_status wb_physics_overlap_box(
-    wb_app app, double x, double y, double width, double height, double angle, uint32_t mask, bool sensors,
+    wb_app app, double x, double y, double width, double height, const wb_physics_overlap_box_options *options,
     const wb_entity **entities, uint64_t *entities_count) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_overlap_box_options usual;
+    if (!options) options = (wb_physics_overlap_box_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
         wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y), wb_wrapper_value(WB_F64, &width),
-        wb_wrapper_value(WB_F64, &height), wb_wrapper_value(WB_F64, &angle), wb_wrapper_value(WB_U32, &mask),
-        wb_wrapper_value(WB_BOOL, &sensors), wb_wrapper_result(WB_ENTITY)};
+        wb_wrapper_value(WB_F64, &height), wb_wrapper_value(WB_F64, &options->angle),
+        wb_wrapper_value(WB_U32, options->mask), wb_wrapper_value(WB_BOOL, options->sensors),
+        wb_wrapper_result(WB_ENTITY)};
     if (wb_wrapper_call(&call, "wb.Physics", "overlap_box", args, 8) < WB_OK) return call.status;
     if (entities) *entities = (const wb_entity *)args[7].data;
     if (entities_count) *entities_count = args[7].count;
@@ -344,14 +374,21 @@ static inline wb_status wb_physics_contacts(
     return call.status;
 }
 
+typedef struct wb_physics_move_and_slide_options {
+    const double *max_slope; ///< The steepest ground, in radians against gravity. NULL means 0.8.
+} wb_physics_move_and_slide_options;
+
 /// Moves a character by x, y now, sliding along the solid shapes in its way.
-/// - `max_slope`: The steepest ground, in radians against gravity. Default: 0.8.
 static inline wb_status wb_physics_move_and_slide(
-    wb_app app, wb_entity entity, double x, double y, double max_slope, wb_movement *movement) {
+    wb_app app, wb_entity entity, double x, double y, const wb_physics_move_and_slide_options *options,
+    wb_movement *movement) {
     wb_wrapper call = {app, WB_OK};
+    wb_physics_move_and_slide_options usual;
+    if (!options) options = (wb_physics_move_and_slide_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
         wb_wrapper_value(WB_ENTITY, &entity), wb_wrapper_value(WB_F64, &x), wb_wrapper_value(WB_F64, &y),
-        wb_wrapper_value(WB_F64, &max_slope), wb_wrapper_value(wb_wrapper_type(&call, "wb.Movement", 32), movement)};
+        wb_wrapper_value(WB_F64, options->max_slope),
+        wb_wrapper_value(wb_wrapper_type(&call, "wb.Movement", 32), movement)};
     return wb_wrapper_call(&call, "wb.Physics", "move_and_slide", args, 5);
 }
 

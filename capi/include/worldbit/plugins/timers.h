@@ -15,42 +15,50 @@ enum {
 
 /// The resource "wb.Timers". Delays and intervals, which are saved and rolled back.
 
+typedef struct wb_timers_delay_options {
+    wb_entity entity; ///< The timer ends when this entity dies.
+    wb_type event; ///< An event type to trigger on the entity at each firing, with its default value.
+    uint64_t tag; ///< A number of yours, which each firing carries.
+    wb_clock clock; ///< Whether frames or fixed steps move it on.
+    bool follow; ///< Keep it as a child of the entity, so that it goes along in transfers, travel and saves of that.
+} wb_timers_delay_options;
+
 /// Starts a timer that fires once.
 /// - `duration`: In seconds.
-/// - `entity`: The timer ends when this entity dies. Default: 0.
-/// - `event`: An event type to trigger on the entity at each firing, with its default value. Default: 0.
-/// - `tag`: A number of yours, which each firing carries. Default: 0.
-/// - `clock`: Whether frames or fixed steps move it on. Default: WB_CLOCK_FRAME.
-/// - `follow`: Keep it as a child of the entity, so that it goes along in transfers, travel and saves of that. Default:
-///   0.
 static inline wb_status wb_timers_delay(
-    wb_app app, double duration, wb_entity entity, wb_type event, uint64_t tag, wb_clock clock, bool follow,
-    uint64_t *timer) {
+    wb_app app, double duration, const wb_timers_delay_options *options, uint64_t *timer) {
     wb_wrapper call = {app, WB_OK};
+    wb_timers_delay_options usual;
+    if (!options) options = (wb_timers_delay_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_F64, &duration), wb_wrapper_value(WB_ENTITY, &entity), wb_wrapper_value(WB_U32, &event),
-        wb_wrapper_value(WB_U64, &tag), wb_wrapper_value(WB_I32, &clock), wb_wrapper_value(WB_BOOL, &follow),
+        wb_wrapper_value(WB_F64, &duration), wb_wrapper_value(WB_ENTITY, &options->entity),
+        wb_wrapper_value(WB_U32, &options->event), wb_wrapper_value(WB_U64, &options->tag),
+        wb_wrapper_value(WB_I32, &options->clock), wb_wrapper_value(WB_BOOL, &options->follow),
         wb_wrapper_value(WB_U64, timer)};
     return wb_wrapper_call(&call, "wb.Timers", "delay", args, 7);
 }
 
+typedef struct wb_timers_interval_options {
+    uint32_t count; ///< How often it fires in all; 0 for no end.
+    wb_entity entity; ///< The timer ends when this entity dies.
+    wb_type event; ///< An event type to trigger on the entity at each firing, with its default value.
+    uint64_t tag; ///< A number of yours, which each firing carries.
+    wb_clock clock; ///< Whether frames or fixed steps move it on.
+    bool follow; ///< Keep it as a child of the entity, so that it goes along in transfers, travel and saves of that.
+} wb_timers_interval_options;
+
 /// Starts a timer that fires again and again.
 /// - `interval`: Seconds until the first firing, and between firings.
-/// - `count`: How often it fires in all; 0 for no end. Default: 0.
-/// - `entity`: The timer ends when this entity dies. Default: 0.
-/// - `event`: An event type to trigger on the entity at each firing, with its default value. Default: 0.
-/// - `tag`: A number of yours, which each firing carries. Default: 0.
-/// - `clock`: Whether frames or fixed steps move it on. Default: WB_CLOCK_FRAME.
-/// - `follow`: Keep it as a child of the entity, so that it goes along in transfers, travel and saves of that. Default:
-///   0.
 static inline wb_status wb_timers_interval(
-    wb_app app, double interval, uint32_t count, wb_entity entity, wb_type event, uint64_t tag, wb_clock clock,
-    bool follow, uint64_t *timer) {
+    wb_app app, double interval, const wb_timers_interval_options *options, uint64_t *timer) {
     wb_wrapper call = {app, WB_OK};
+    wb_timers_interval_options usual;
+    if (!options) options = (wb_timers_interval_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
-        wb_wrapper_value(WB_F64, &interval), wb_wrapper_value(WB_U32, &count), wb_wrapper_value(WB_ENTITY, &entity),
-        wb_wrapper_value(WB_U32, &event), wb_wrapper_value(WB_U64, &tag), wb_wrapper_value(WB_I32, &clock),
-        wb_wrapper_value(WB_BOOL, &follow), wb_wrapper_value(WB_U64, timer)};
+        wb_wrapper_value(WB_F64, &interval), wb_wrapper_value(WB_U32, &options->count),
+        wb_wrapper_value(WB_ENTITY, &options->entity), wb_wrapper_value(WB_U32, &options->event),
+        wb_wrapper_value(WB_U64, &options->tag), wb_wrapper_value(WB_I32, &options->clock),
+        wb_wrapper_value(WB_BOOL, &options->follow), wb_wrapper_value(WB_U64, timer)};
     return wb_wrapper_call(&call, "wb.Timers", "interval", args, 8);
 }
 

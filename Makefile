@@ -9,6 +9,7 @@
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
 #   make wrappers rewrite the plugins' generated wrappers, after a change to their descriptors
 #   make format   rewrite the sources in the project's format
+#   make setup    install at once what all the other commands need
 #
 # bindings/<language>/<language>.mk and packaging/*.mk are included at the end of this file, and plug in like this:
 #
@@ -64,7 +65,7 @@ else
 endif
 build = $(call locked,tree-$(1)) cmake --build "$(BUILD)/$(1)" --parallel $(JOBS) $(if $(2),--target $(2))
 
-.PHONY: help demo test lint check packages bench format clean library
+.PHONY: help demo test lint check packages bench format setup clean library
 help:
 	@sed -n 's/^#   make /make /p' Makefile
 
@@ -190,3 +191,19 @@ format-sources: setup-lint
 	"$(BIN)/ruff" format .
 
 include $(sort $(wildcard bindings/*/*.mk)) $(sort $(wildcard packaging/*.mk))
+
+# Installing everything
+
+# The environment has such names too, as PIP_INDEX_URL.
+groups_in = $(foreach name,$(filter $(1)_%,$(.VARIABLES)),$(if $(filter file,$(origin $(name))),$(name:$(1)_%=%)))
+GROUPS := $(sort $(foreach list,APT PIP CONDA,$(call groups_in,$(list))))
+APT_all := $(sort $(foreach group,$(GROUPS),$(APT_$(group))))
+PIP_all := $(sort $(foreach group,$(GROUPS),$(PIP_$(group))))
+setup: setup-all $(addprefix setup-,$(sort $(call groups_in,CONDA)))
+
+# Beside other commands, the trees get their packages first, and compile while one step installs the rest.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+FIRST_GROUPS := library peers release asan tsan
+setup-all: $(FIRST_GROUPS:%=setup-%)
+$(addprefix setup-,$(filter-out $(FIRST_GROUPS),$(GROUPS))): setup-all
+endif

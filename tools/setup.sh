@@ -112,10 +112,15 @@ install_pip() {
     shift
     [ $# -gt 0 ] || return 0
     [ -x "$venv/bin/pip" ] || create_venv "$venv"
+    # Asking pip takes seconds, so it is not asked again for any part of the last request.
+    if [ -f "$venv/.requested" ] && ! printf '%s\n' "$@" | grep -qvxFf "$venv/.requested"; then return 0; fi
+    : >"$venv/.requested"
     export PIP_DISABLE_PIP_VERSION_CHECK=1
-    if "$venv/bin/python" -m pip install --quiet --no-index "$@" >/dev/null 2>&1; then return 0; fi
-    echo "Installing from PyPI into $venv: $*"
-    "$venv/bin/python" -m pip install --quiet "$@"
+    if ! "$venv/bin/python" -m pip install --quiet --no-index "$@" >/dev/null 2>&1; then
+        echo "Installing from PyPI into $venv: $*"
+        "$venv/bin/python" -m pip install --quiet "$@"
+    fi
+    printf '%s\n' "$@" >"$venv/.requested"
 }
 
 install_conda() {

@@ -11,6 +11,12 @@ if(NOT MSVC)
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 endif()
 
+# The headers that the suites share are compiled once.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+target_link_libraries(test_headers PRIVATE GTest::gtest Threads::Threads)
+target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <cmath> <filesystem> <fstream> <random>)
+
 # The kernels are internal and chosen at run time, so their test compiles them itself to reach every variant.
 file(GLOB kernel_sources CONFIGURE_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/base/cpu.c" "${PROJECT_SOURCE_DIR}/src/query/kernels*.c")
@@ -34,16 +40,16 @@ foreach(suite IN LISTS suites)
     target_include_directories(${program} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_compile_definitions(${program} PRIVATE WB_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE worldbit GTest::gtest_main Threads::Threads)
+    target_precompile_headers(${program} REUSE_FROM test_headers)
 
     if(suite STREQUAL "kernels")
         target_sources(${program} PRIVATE ${kernel_sources})
+        set_source_files_properties(${kernel_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
         target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}/src")
     elseif(WB_UNITY_TESTS)
         set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
         # GCC takes every included file for a header, where a fixture in an anonymous namespace would be a mistake.
         target_compile_options(${program} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
-    else()
-        target_precompile_headers(${program} PRIVATE <gtest/gtest.h>)
     endif()
 
     # These forge files whose checksums are right.

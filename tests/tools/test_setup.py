@@ -82,6 +82,15 @@ def test_without_apt_what_is_missing_is_named(system):
     assert "lz4.h (Debian calls its package liblz4-dev)" in result.stderr
 
 
+def test_pip_is_asked_again_unless_the_last_request_covers_this_one(system):
+    (system.folder / "bin").mkdir()
+    system.command("bin/pip")
+    system.command("bin/python")
+    for request in (["a~=1.0", "b"], ["b"], ["a~=2.0", "b"], ["a~=1.0"]):
+        assert system.setup("pip", system.folder, *request).returncode == 0
+    assert [call.split("--no-index ")[1] for call in system.calls()] == ["a~=1.0 b", "a~=2.0 b", "a~=1.0"]
+
+
 def test_conda_packages_are_installed_once(system):
     prefix = system.folder / "prefix"
     prefix.mkdir()

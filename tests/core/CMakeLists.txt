@@ -14,6 +14,7 @@ endif()
 # The headers that the suites share are compiled once.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+wb_warnings(test_headers)
 target_link_libraries(test_headers PRIVATE GTest::gtest Threads::Threads)
 target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <cmath> <filesystem> <fstream> <random>)
 

@@ -49,14 +49,16 @@ static void compare_clusters(const comparison *c) {
     static const char *const states[] = {"unregistered", "active", "inactive"};
     uint32_t limit = WBI_MAX(c->worlds[0]->storage.clusters.capacity, c->worlds[1]->storage.clusters.capacity);
     for (uint32_t id = 0; id < limit && !c->found->what; id++) {
-        char shown[2][160];
+        uint32_t state[2];
         for (uint32_t side = 0; side < 2; side++) {
             const wbi_storage *storage = &c->worlds[side]->storage;
-            (void)snprintf(shown[side], sizeof shown[side], "%s",
-                           states[id < storage->clusters.capacity ? storage->clusters.items[id].state : 0]);
+            state[side] = id < storage->clusters.capacity ? storage->clusters.items[id].state : 0;
         }
-        if (wbi_scope_has_cluster(c->scope, id) && strcmp(shown[0], shown[1]) != 0)
-            record_numbered(c, WB_DIFFERS_IN_CLUSTER, 0, "cluster", id, shown);
+        if (state[0] == state[1] || !wbi_scope_has_cluster(c->scope, id)) continue;
+        char shown[2][160];
+        for (uint32_t side = 0; side < 2; side++)
+            (void)snprintf(shown[side], sizeof shown[side], "%s", states[state[side]]);
+        record_numbered(c, WB_DIFFERS_IN_CLUSTER, 0, "cluster", id, shown);
     }
 }
 

@@ -182,7 +182,7 @@ void NaiveWorld::fire(Notice notice) {
         if (observer.type != notice.type || (observer.on && observer.on != notice.on)) continue;
         if (notice.reason == WB_REASON_UNLOAD && !(observer.flags & WB_OBSERVE_STREAMING)) continue;
         const bool hidden = has_enabled(notice.entity, WB_DISABLED) && observer.type != WB_DISABLED;
-        if (observer.on && (hidden || !satisfies(observer.terms, notice.entity))) continue;
+        if (observer.on && (hidden || !satisfies(observer.terms, entities.at(notice.entity)))) continue;
         notice.observer = &observer - observers.data();
         log.push_back(notice);
         if (!observer.reaction) continue;
@@ -210,11 +210,10 @@ Ids NaiveWorld::sources(const std::vector<wb_type> &types, wb_entity target) con
 }
 
 bool NaiveWorld::has_enabled(wb_entity entity, wb_type type) const {
-    return holds(WB_WITH(type), entity);
+    return holds(WB_WITH(type), entities.at(entity));
 }
 
-bool NaiveWorld::holds(const wb_term &term, wb_entity entity) const {
-    const Entity &subject = entities.at(entity);
+bool NaiveWorld::holds(const wb_term &term, const Entity &subject) {
     if (subject.kind == term.type) return true;
     if (subject.links.count(term.type)) return !term.target || subject.links.at(term.type).count(term.target);
     const auto part = subject.parts.find(term.type);
@@ -222,13 +221,13 @@ bool NaiveWorld::holds(const wb_term &term, wb_entity entity) const {
     return term.flags & WB_TERM_WITH_DISABLED || part->second.enabled != bool(term.flags & WB_TERM_ONLY_DISABLED);
 }
 
-bool NaiveWorld::satisfies(const Terms &terms, wb_entity entity) const {
+bool NaiveWorld::satisfies(const Terms &terms, const Entity &subject) {
     std::map<uint32_t, bool> groups;
     for (const wb_term &term : terms) {
         if (term.flags & WB_TERM_OPTIONAL || term.op >= WB_TERM_REMOVED) continue;
         if (term.op == WB_TERM_ANY) {
-            groups[term.group] |= holds(term, entity);
-        } else if (holds(term, entity) == (term.op == WB_TERM_WITHOUT)) {
+            groups[term.group] |= holds(term, subject);
+        } else if (holds(term, subject) == (term.op == WB_TERM_WITHOUT)) {
             return false;
         }
     }
@@ -236,19 +235,23 @@ bool NaiveWorld::satisfies(const Terms &terms, wb_entity entity) const {
 }
 
 bool NaiveWorld::fits(const QuerySpec &spec, wb_entity entity) const {
-    if (check_entity(entity, false) != WB_OK) return false;
-    if (has_enabled(entity, WB_DISABLED) && !(spec.flags & WB_QUERY_DISABLED)) return false;
+    const auto found = entities.find(entity);
+    return found != entities.end() && fits(spec, entity, found->second);
+}
+
+bool NaiveWorld::fits(const QuerySpec &spec, wb_entity entity, const Entity &subject) const {
+    if (!subject.loaded || !satisfies(spec.terms, subject)) return false;
+    if (!(spec.flags & WB_QUERY_DISABLED) && holds(WB_WITH(WB_DISABLED), subject)) return false;
     const uint32_t cluster = ids.cluster_of(entity);
-    const bool in_reach = spec.clusters.empty() ? ids.clusters.at(cluster) || spec.flags & WB_QUERY_INACTIVE
-                                                : is_among(cluster, spec.clusters);
-    return in_reach && satisfies(spec.terms, entity);
+    return spec.clusters.empty() ? ids.clusters.at(cluster) || spec.flags & WB_QUERY_INACTIVE
+                                 : is_among(cluster, spec.clusters);
 }
 
 Ids NaiveWorld::matches(const Query &query) const {
     const bool tracks = !query.spec.terms.empty() && query.spec.terms.back().op >= WB_TERM_ADDED;
     Ids found;
-    for (const auto &[entity, unused] : entities) {
-        if ((!tracks || query.unreported.count(entity)) && fits(query.spec, entity)) found.push_back(entity);
+    for (const auto &[entity, subject] : entities) {
+        if ((!tracks || query.unreported.count(entity)) && fits(query.spec, entity, subject)) found.push_back(entity);
     }
     return found;
 }

@@ -11,7 +11,7 @@ namespace wbtest {
 
 struct BySlot {
     bool operator()(wb_entity a, wb_entity b) const {
-        return slot_of(a) != slot_of(b) ? slot_of(a) < slot_of(b) : a < b;
+        return (a << 32 | a >> 32) < (b << 32 | b >> 32); // The slot is the lower half of an id.
     }
 };
 
@@ -75,8 +75,9 @@ class NaiveWorld {
     bool is_own_ancestor(wb_entity entity) const;
     bool drop_dead_targets(wb_entity source);
     void fire(Notice notice);
-    bool satisfies(const Terms &terms, wb_entity entity) const;
-    bool holds(const wb_term &term, wb_entity entity) const;
+    bool fits(const QuerySpec &spec, wb_entity entity, const Entity &subject) const;
+    static bool satisfies(const Terms &terms, const Entity &subject);
+    static bool holds(const wb_term &term, const Entity &subject);
 
     std::deque<Change> queued_;
     std::set<wb_entity, BySlot> ever_linked_; // Spares `sources` a scan of every entity.

@@ -4,6 +4,7 @@
 
 #include "plugins/physics/fault.h"
 #include "plugins/physics/types.h"
+#include "plugins/service.h"
 
 #include <chipmunk/chipmunk_private.h>
 #include <float.h>

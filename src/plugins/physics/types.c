@@ -1,6 +1,8 @@
 // The descriptors of the types in types.h.
 #include "plugins/physics/types.h"
 
+#include "plugins/service.h"
+
 #include <float.h>
 
 // clang-format off
@@ -106,11 +108,11 @@ static const wb_field_desc joint_fields[] = {
 };
 
 static const wb_field_desc contact_fields[] = {
-    NAMED(wbi_contact, phase, ContactPhase),
     FIELD(wbi_contact, a, WB_ENTITY, "The entity of one shape."),
     FIELD(wbi_contact, b, WB_ENTITY, "The entity of the other."),
     FIELD(wbi_contact, body_a, WB_ENTITY, "The body of `a`, or `a` itself if it has none."),
     FIELD(wbi_contact, body_b, WB_ENTITY, "The body of `b`, or `b` itself if it has none."),
+    NAMED(wbi_contact, phase, ContactPhase),
     VECTOR(wbi_contact, point, "The middle of where they touch, or last touched."),
     VECTOR(wbi_contact, normal, "The unit vector from `a` towards `b`."),
     NUMBER(wbi_contact, impulse, "What pushed them apart in the step. 0 at the end."),

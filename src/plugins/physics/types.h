@@ -2,7 +2,7 @@
 #ifndef WBI_PHYSICS_TYPES_H
 #define WBI_PHYSICS_TYPES_H
 
-#include "plugins/service.h"
+#include <worldbit/worldbit.h>
 
 typedef struct wbi_physics_settings {
     float gravity[2];
@@ -69,8 +69,8 @@ enum { WBI_BEGIN, WBI_END };
 
 typedef struct wbi_contact {
     wb_entity a, b, body_a, body_b;
-    float point[2], normal[2], impulse;
     int32_t phase;
+    float point[2], normal[2], impulse;
     uint8_t sensor;
 } wbi_contact;
 
@@ -93,9 +93,10 @@ typedef struct wbi_ray_hit {
 } wbi_ray_hit;
 
 typedef struct wbi_movement {
-    wb_entity ground;
-    float moved[2], ground_normal[2];
+    float moved[2];
     uint8_t on_ground, on_wall, on_ceiling;
+    wb_entity ground;
+    float ground_normal[2];
 } wbi_movement;
 
 // Indexes into the ids that wbi_physics_register gives.

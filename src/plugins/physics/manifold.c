@@ -86,43 +86,52 @@ static edge facing_edge(const hull *of, cpVect normal) {
     return edge_at(of, best, 0);
 }
 
-// Where the hulls are apart, and only their rounding can touch, the nearest points may be two corners.
-static bool touch_corners(const edge *face, const edge *other, double tolerance, double margin, int feature,
-                          wbi_manifold *manifold) {
-    cpVect pairs[4][2] = {
-        {face->from, cpClosetPointOnSegment(face->from, other->from, other->to)},
-        {face->to, cpClosetPointOnSegment(face->to, other->from, other->to)},
-        {cpClosetPointOnSegment(other->from, face->from, face->to), other->from},
-        {cpClosetPointOnSegment(other->to, face->from, face->to), other->to},
-    };
-    const cpVect *nearest = pairs[0];
-    for (int i = 1; i < 4; i++) {
-        if (cpvdistsq(pairs[i][0], pairs[i][1]) < cpvdistsq(nearest[0], nearest[1])) nearest = pairs[i];
+// Keeps in `nearest` the closest pair so far of a point on an edge of one hull and a corner of the other.
+static void approach(const hull *edges, const hull *corners, int side, cpVect *nearest) {
+    for (int i = 0; i < edges->count; i++) {
+        edge line = edge_at(edges, i, 0);
+        for (int j = 0; j < corners->count; j++) {
+            cpVect corner = corners->planes[j].v0;
+            cpVect point = cpClosetPointOnSegment(corner, line.from, line.to);
+            if (cpvdistsq(point, corner) >= cpvdistsq(nearest[0], nearest[1])) continue;
+            nearest[side] = point;
+            nearest[!side] = corner;
+        }
     }
-    double distance = cpvdist(nearest[0], nearest[1]);
-    if (!(distance > cpfmax(face->gap, 0) + 2 * tolerance)) return false;
-    manifold->normal = cpvmult(cpvsub(nearest[1], nearest[0]), 1 / distance);
-    cpVect on_face = cpvadd(nearest[0], cpvmult(manifold->normal, face->radius));
-    add_point(manifold, on_face, distance - face->radius - other->radius, margin, feature);
-    return true;
 }
 
-// Cuts the other edge to the span of the face. Its two ends are the points, of which the first gets `feature`.
-static void touch_face(const edge *face, const edge *other, double margin, int feature, wbi_manifold *manifold) {
+// For hulls that are apart, so that only their rounding can touch, and that meet corner to corner.
+static void touch_corners(const hull *a, const hull *b, double tolerance, double margin, wbi_manifold *manifold) {
+    cpVect nearest[2] = {a->planes->v0, b->planes->v0};
+    approach(a, b, 0, nearest);
+    approach(b, a, 1, nearest);
+    double distance = cpvdist(nearest[0], nearest[1]);
+    if (!(distance > tolerance)) return;
+    *manifold = (wbi_manifold){.normal = cpvmult(cpvsub(nearest[1], nearest[0]), 1 / distance)};
+    cpVect on_a = cpvadd(nearest[0], cpvmult(manifold->normal, a->radius));
+    add_point(manifold, on_a, distance - a->radius - b->radius, margin, UINT16_MAX);
+}
+
+// Cuts the other edge to the span of the face. Its two ends are the points, of which the first gets `feature`. Returns
+// the gap between the edges there.
+static double touch_face(const edge *face, const edge *other, double margin, int feature, wbi_manifold *manifold) {
     cpVect along = cpvperp(face->normal);
     double length = cpvdot(cpvsub(face->to, face->from), along);
     double low = cpvdot(cpvsub(other->to, face->from), along);
     double high = cpvdot(cpvsub(other->from, face->from), along);
-    if (high < 0 || low > length) return;
+    double least = INFINITY;
+    if (high < 0 || low > length) return least;
     cpVect ends[2] = {other->to, other->from};
     if (low < 0) ends[0] = cpvlerp(other->to, other->from, -low / (high - low));
     if (high > length) ends[1] = cpvlerp(other->to, other->from, (length - low) / (high - low));
     manifold->normal = face->normal;
     for (int i = 0; i < 2; i++) {
-        double height = cpvdot(cpvsub(ends[i], face->from), face->normal) - face->radius;
-        add_point(manifold, cpvsub(ends[i], cpvmult(face->normal, height)), height - other->radius, margin,
-                  feature ^ i);
+        double height = cpvdot(cpvsub(ends[i], face->from), face->normal);
+        cpVect on_face = cpvadd(ends[i], cpvmult(face->normal, face->radius - height));
+        add_point(manifold, on_face, height - face->radius - other->radius, margin, feature ^ i);
+        least = cpfmin(least, height);
     }
+    return least;
 }
 
 static void touch_hulls(const hull *a, const hull *b, double margin, wbi_manifold *manifold) {
@@ -137,10 +146,11 @@ static void touch_hulls(const hull *a, const hull *b, double margin, wbi_manifol
     const edge *face = on_b ? &of_b : &of_a;
     edge other = facing_edge(on_b ? a : b, face->normal);
     int feature = on_b ? other.index << 7 | face->index << 1 | 1 : face->index << 7 | other.index << 1;
-    bool apart = cpfmax(of_a.gap, of_b.gap) > -tolerance / 1e4;
-    if (!apart || !touch_corners(face, &other, tolerance, margin, feature, manifold))
-        touch_face(face, &other, margin, feature, manifold);
+    double between = touch_face(face, &other, margin, feature, manifold);
     if (on_b) exchange_sides(manifold);
+    // Two segments on one line have a gap of 0, give or take a rounding error, however far apart they are.
+    double gap = cpfmax(of_a.gap, of_b.gap);
+    if (gap > -tolerance / 1e4 && between > gap + tolerance) touch_corners(a, b, tolerance / 1e4, margin, manifold);
 }
 
 bool wbi_manifold_find(const cpShape *a, const cpShape *b, double margin, wbi_manifold *manifold) {

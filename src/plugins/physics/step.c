@@ -156,8 +156,6 @@ static wb_status publish(wbi_physics *self, const wbi_physics_memory *former) {
     const wbi_contacts *contacts = &self->contacts;
     const wbi_joints *joints = &self->joints;
     if (!former->contacts && !former->joints && !contacts->memories.count && !joints->memories.count) return WB_OK;
-    wbi_physics_memory *memory = wb_resource_mut(world, ids[WBI_PHYSICS_MEMORY]);
-    if (!memory) return wb_last_status();
     wbi_physics_memory next = {0};
     wb_status status = wb_list_assign(world, &next.contacts, ids[WBI_CONTACT_MEMORY], contacts->memories.items,
                                       contacts->memories.count);
@@ -166,8 +164,8 @@ static wb_status publish(wbi_physics *self, const wbi_physics_memory *former) {
             wb_list_assign(world, &next.joints, ids[WBI_JOINT_MEMORY], joints->memories.items, joints->memories.count);
     if (status == WB_OK && contacts->events.count)
         status = wb_event_send(world, ids[WBI_CONTACT], contacts->events.items, contacts->events.count);
-    wb_value_release(world, ids[WBI_PHYSICS_MEMORY], status == WB_OK ? memory : &next);
-    if (status == WB_OK) *memory = next;
+    if (status == WB_OK) status = wb_resource_set(world, ids[WBI_PHYSICS_MEMORY], &next);
+    wb_value_release(world, ids[WBI_PHYSICS_MEMORY], &next);
     return status;
 }
 

@@ -100,6 +100,9 @@ Entries enter_all(std::ostream &out) {
     enter_worldbit_apps(entries);
     enter_worldbit_particles(entries);
     enter_plain(entries);
+#ifdef WB_BENCH_PHYSICS
+    enter_physics(entries);
+#endif
     out << "Worldbit " << wb_version();
 #ifdef WB_BENCH_FLECS
     enter_flecs(entries);

@@ -113,6 +113,14 @@ Table apps() {
     }};
 }
 
+Table physics() {
+    return {"Physics, where plain C is a cpSpace of Chipmunk", {
+        {"physics-pile", "1,000 bodies in a pile", "µs per step", {0}, {plain(1.25)}, 3},
+        {"physics-level", "100 bodies on 2,000 static tiles", "µs per step", {0}, {plain(1.5)}, 3},
+        {"physics-idle", "what the unused module adds", "ns per frame", {0}, {at_most(1000)}, 3},
+    }};
+}
+
 Table particles() {
     return {"Particles", {
         {"particles", "gravity, friction and a simple colour", "ns per particle", SMALL, {plain(1.5)}, 3},
@@ -124,7 +132,7 @@ Table particles() {
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps(), particles()};
+    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps(), physics(), particles()};
 }
 
 } // namespace bench

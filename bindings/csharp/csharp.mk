@@ -27,8 +27,11 @@ DOTNET_FORMAT := $(WITH_DOTNET) dotnet format
 csharp-sources: setup-csharp setup-netstandard
 	"$(PYTHON)" bindings/csharp/generate.py "$(BIN)/swig" "$(CSHARP)/generated"
 
+# Where warnings are errors, this build runs the analyzers too. Elsewhere `make lint` has a build of its own for them,
+# so that neither makes the other start over.
+CSHARP_STRICT := $(filter ON,$(WERROR))
 csharp: csharp-sources library
-	$(DOTNET_BUILD) -p:RunAnalyzers=false -p:TreatWarningsAsErrors=$(if $(filter ON,$(WERROR)),true,false)
+	$(DOTNET_BUILD) $(if $(CSHARP_STRICT),-warnaserror,-p:RunAnalyzers=false)
 
 example-csharp: csharp
 	@$(WITH_DOTNET) dotnet "$(call csharp_program,Examples)" $(EXAMPLE)
@@ -45,11 +48,10 @@ test-csharp: csharp setup-mono
 test-languages: csharp
 export WB_SCENARIO_CSHARP = $(WITH_DOTNET) dotnet "$(call csharp_program,Scenario)"
 
-# The analyzers run in a build of their own, so that neither build makes the other start over.
 lint: lint-csharp
-lint-csharp: csharp-sources
+lint-csharp: csharp-sources $(if $(CSHARP_STRICT),csharp)
 	$(DOTNET_FORMAT) whitespace --folder --include bindings/csharp tests/csharp examples/csharp examples/unity --verify-no-changes
-	$(DOTNET_BUILD) -p:ArtifactsPath="$(CSHARP)/lint" -warnaserror
+	$(if $(CSHARP_STRICT),,$(DOTNET_BUILD) -p:ArtifactsPath="$(CSHARP)/lint" -warnaserror)
 
 format: format-csharp
 format-csharp: setup-csharp

@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -85,8 +86,9 @@ def main() -> int:
         sys.exit(f"{arguments.tree} compiles none of those files")
     # The longest go first, so that no core waits at the end.
     units = sorted(flags, key=lambda unit: -sum(file.stat().st_size for file in unit))
-    beside_python = Path(sys.executable).with_name("clang-tidy")
-    program = str(beside_python) if beside_python.exists() else "clang-tidy"
+    # The command that pip installs is a script, which takes a tenth of a second to start this program.
+    in_wheel = Path(sysconfig.get_path("platlib"), "clang_tidy/data/bin/clang-tidy")
+    program = str(in_wheel) if in_wheel.exists() else "clang-tidy"
     with ThreadPoolExecutor(arguments.jobs) as pool:
         failures = list(pool.map(partial(passes, program), units, (flags[unit] for unit in units))).count(False)
     print(f"clang-tidy: {sum(map(len, units))} files in {len(units)} translation units, {failures} with faults")

@@ -348,24 +348,23 @@ namespace Worldbit.Physics
 
     /// <summary>Two shapes that touch.</summary>
     [Wrapped("wb.Contact", Flags = 32, Capacity = 131072)]
-    [StructLayout(LayoutKind.Explicit, Pack = 8, Size = 64)]
     public unsafe partial struct Contact : IEvent
     {
-        [FieldOffset(52)] public ContactPhase Phase;
-
         /// <summary>The entity of one shape.</summary>
-        [FieldOffset(0)] public Entity A;
+        public Entity A;
 
         /// <summary>The entity of the other.</summary>
-        [FieldOffset(8)] public Entity B;
+        public Entity B;
 
         /// <summary>The body of `a`, or `a` itself if it has none.</summary>
-        [FieldOffset(16)] public Entity BodyA;
+        public Entity BodyA;
 
         /// <summary>The body of `b`, or `b` itself if it has none.</summary>
-        [FieldOffset(24)] public Entity BodyB;
+        public Entity BodyB;
 
-        [FieldOffset(32)] private fixed float _point[2];
+        public ContactPhase Phase;
+
+        private fixed float _point[2];
         /// <summary>The middle of where they touch, or last touched.</summary>
         public Vector2 Point
         {
@@ -373,7 +372,7 @@ namespace Worldbit.Physics
             set { fixed (float* first = _point) { *(Vector2*)first = value; } }
         }
 
-        [FieldOffset(40)] private fixed float _normal[2];
+        private fixed float _normal[2];
         /// <summary>The unit vector from `a` towards `b`.</summary>
         public Vector2 Normal
         {
@@ -382,22 +381,22 @@ namespace Worldbit.Physics
         }
 
         /// <summary>What pushed them apart in the step. 0 at the end.</summary>
-        [FieldOffset(48)] public float Impulse;
+        public float Impulse;
 
         /// <summary>One of the shapes is a sensor.</summary>
-        [FieldOffset(56)] public bool Sensor;
+        public bool Sensor;
 
         /// <summary>The fields that are given, and the defaults of the others. Give at least one.</summary>
         public Contact(
-            ContactPhase? phase = null, Entity? a = null, Entity? b = null, Entity? bodyA = null, Entity? bodyB = null,
+            Entity? a = null, Entity? b = null, Entity? bodyA = null, Entity? bodyB = null, ContactPhase? phase = null,
             Vector2? point = null, Vector2? normal = null, float? impulse = null, bool? sensor = null)
         {
             this = default;
-            Phase = phase ?? Phase;
             A = a ?? A;
             B = b ?? B;
             BodyA = bodyA ?? BodyA;
             BodyB = bodyB ?? BodyB;
+            Phase = phase ?? Phase;
             Point = point ?? Point;
             Normal = normal ?? Normal;
             Impulse = impulse ?? Impulse;
@@ -450,10 +449,9 @@ namespace Worldbit.Physics
 
     /// <summary>What a character met.</summary>
     [Wrapped("wb.Movement", Flags = 32)]
-    [StructLayout(LayoutKind.Explicit, Pack = 8, Size = 32)]
     public unsafe partial struct Movement
     {
-        [FieldOffset(8)] private fixed float _moved[2];
+        private fixed float _moved[2];
         /// <summary>How far it went.</summary>
         public Vector2 Moved
         {
@@ -462,18 +460,18 @@ namespace Worldbit.Physics
         }
 
         /// <summary>It ended on something that it can stand on.</summary>
-        [FieldOffset(24)] public bool OnGround;
+        public bool OnGround;
 
         /// <summary>It met something too steep to stand on.</summary>
-        [FieldOffset(25)] public bool OnWall;
+        public bool OnWall;
 
         /// <summary>It met something overhead.</summary>
-        [FieldOffset(26)] public bool OnCeiling;
+        public bool OnCeiling;
 
         /// <summary>The shape that it stands on, if any.</summary>
-        [FieldOffset(0)] public Entity Ground;
+        public Entity Ground;
 
-        [FieldOffset(16)] private fixed float _groundNormal[2];
+        private fixed float _groundNormal[2];
         /// <summary>The unit vector out of that shape.</summary>
         public Vector2 GroundNormal
         {

@@ -256,7 +256,6 @@ plugin.Joint = declare {
 
 ---Two shapes that touch.
 ---@class worldbit.physics.Contact
----@field phase? worldbit.physics.ContactPhase
 ---The entity of one shape.
 ---@field a? worldbit.Entity
 ---The entity of the other.
@@ -265,6 +264,7 @@ plugin.Joint = declare {
 ---@field body_a? worldbit.Entity
 ---The body of `b`, or `b` itself if it has none.
 ---@field body_b? worldbit.Entity
+---@field phase? worldbit.physics.ContactPhase
 ---The middle of where they touch, or last touched.
 ---@field point? number[]
 ---The unit vector from `a` towards `b`.
@@ -277,14 +277,14 @@ plugin.Joint = declare {
 ---@type worldbit.Type|fun(fields?: worldbit.physics.Contact): worldbit.physics.Contact
 plugin.Contact = declare {
     name = "wb.Contact", category = 2, size = 64, flags = 32, capacity = 131072,
-    { "phase", plugin.ContactPhase, offset = 52 },
     { "a", "entity", offset = 0 },
     { "b", "entity", offset = 8 },
     { "body_a", "entity", offset = 16 },
     { "body_b", "entity", offset = 24 },
-    { "point", "f32", offset = 32, count = 2 },
-    { "normal", "f32", offset = 40, count = 2 },
-    { "impulse", "f32", offset = 48 },
+    { "phase", plugin.ContactPhase, offset = 32 },
+    { "point", "f32", offset = 36, count = 2 },
+    { "normal", "f32", offset = 44, count = 2 },
+    { "impulse", "f32", offset = 52 },
     { "sensor", "bool", offset = 56 },
 }
 
@@ -329,12 +329,12 @@ plugin.RayHit = declare {
 ---@type worldbit.Type|fun(fields?: worldbit.physics.Movement): worldbit.physics.Movement
 plugin.Movement = declare {
     name = "wb.Movement", category = 7, size = 32, flags = 32,
-    { "moved", "f32", offset = 8, count = 2 },
-    { "on_ground", "bool", offset = 24 },
-    { "on_wall", "bool", offset = 25 },
-    { "on_ceiling", "bool", offset = 26 },
-    { "ground", "entity", offset = 0 },
-    { "ground_normal", "f32", offset = 16, count = 2 },
+    { "moved", "f32", offset = 0, count = 2 },
+    { "on_ground", "bool", offset = 8 },
+    { "on_wall", "bool", offset = 9 },
+    { "on_ceiling", "bool", offset = 10 },
+    { "ground", "entity", offset = 16 },
+    { "ground_normal", "f32", offset = 24, count = 2 },
 }
 
 ---The contacts that began or ended in this frame.

@@ -180,13 +180,10 @@ class Joint:
     """The force or torque that it used in the last step."""
 
 
-@wrapping.declare_type(
-    "wb.Contact", wrapping.Category.EVENT, flags=32, capacity=131072,
-    layout=([52, 0, 8, 16, 24, 32, 40, 48, 56], 64, 8))
+@wrapping.declare_type("wb.Contact", wrapping.Category.EVENT, flags=32, capacity=131072)
 class Contact:
     """Two shapes that touch."""
 
-    phase: ContactPhase = ContactPhase.BEGIN
     a: wb.Entity = 0
     """The entity of one shape."""
     b: wb.Entity = 0
@@ -195,6 +192,7 @@ class Contact:
     """The body of `a`, or `a` itself if it has none."""
     body_b: wb.Entity = 0
     """The body of `b`, or `b` itself if it has none."""
+    phase: ContactPhase = ContactPhase.BEGIN
     point: tuple[wb.f32, wb.f32] = (0.0, 0.0)
     """The middle of where they touch, or last touched."""
     normal: tuple[wb.f32, wb.f32] = (0.0, 0.0)
@@ -221,7 +219,7 @@ class RayHit:
     """How far along the ray, from 0 to 1."""
 
 
-@wrapping.declare_type("wb.Movement", wrapping.Category.STRUCT, flags=32, layout=([8, 24, 25, 26, 0, 16], 32, 8))
+@wrapping.declare_type("wb.Movement", wrapping.Category.STRUCT, flags=32)
 class Movement:
     """What a character met."""
 

@@ -130,10 +130,10 @@ typedef struct wb_contact {
     wb_entity b; ///< The entity of the other.
     wb_entity body_a; ///< The body of `a`, or `a` itself if it has none.
     wb_entity body_b; ///< The body of `b`, or `b` itself if it has none.
+    wb_contact_phase phase;
     float point[2]; ///< The middle of where they touch, or last touched.
     float normal[2]; ///< The unit vector from `a` towards `b`.
     float impulse; ///< What pushed them apart in the step. 0 at the end.
-    wb_contact_phase phase;
     uint8_t sensor; ///< A bool. One of the shapes is a sensor.
 } wb_contact;
 
@@ -148,12 +148,12 @@ typedef struct wb_ray_hit {
 
 /// The struct "wb.Movement". What a character met.
 typedef struct wb_movement {
-    wb_entity ground; ///< The shape that it stands on, if any.
     float moved[2]; ///< How far it went.
-    float ground_normal[2]; ///< The unit vector out of that shape.
     uint8_t on_ground; ///< A bool. It ended on something that it can stand on.
     uint8_t on_wall; ///< A bool. It met something too steep to stand on.
     uint8_t on_ceiling; ///< A bool. It met something overhead.
+    wb_entity ground; ///< The shape that it stands on, if any.
+    float ground_normal[2]; ///< The unit vector out of that shape.
 } wb_movement;
 
 /// The resource "wb.PhysicsEvents". The contacts that began or ended in this frame.

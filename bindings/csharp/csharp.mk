@@ -38,7 +38,7 @@ example-csharp: csharp
 
 test: test-csharp
 test-csharp: csharp setup-mono
-	$(call build,release,oddity)
+	$(call build,release,oddity worldbit_physics)
 	$(CC) -std=c11 -Wall -Wextra $(if $(filter ON,$(WERROR)),-Werror) -shared -fPIC -Icapi/include tests/csharp/relay.c \
 		"$(LIBRARY)" -o "$(CSHARP_RELAY)"
 	WB_CSHARP_BUILD="$(CSHARP)" WB_TEST_RELAY="$(CSHARP_RELAY)" WB_LIBRARY_NAME=$(notdir $(LIBRARY)) \

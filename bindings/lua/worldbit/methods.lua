@@ -58,7 +58,9 @@ local function buffer_members(world, loan, param, given)
     end
     items = type(items) == "userdata" and native.read(items) or items
     local of = values.about(values.type_of(items))
-    if type(items) == "number" or of and of.category ~= C.WB_CATEGORY_LIST and not param.writable then items = { items } end
+    if type(items) == "number" or of and of.category ~= C.WB_CATEGORY_LIST and not param.writable then
+        items = { items }
+    end
     if type(items) ~= "table" then fail("ARGUMENT", "expected a list, got %s", type(items)) end
     items = flatten(items, param.width)
     if id == 0 then id = values.type_of(items[1]) and native.type_id(world._port, items[1]) or C.WB_F64 end

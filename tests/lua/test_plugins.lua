@@ -1,0 +1,60 @@
+-- Each of the library's plugins, through its generated types.
+local wb = require "worldbit"
+local physics = require "worldbit.physics"
+local suite = require "suite"
+local test, equal, fails = suite.test, suite.equal, suite.fails
+
+test("input feeds an action", function()
+    local app = wb.app {}
+    local input = app:resource(wb.Input)
+    input:bind("left", "a", -1)
+    input:press "a"
+    input:move_pointer(3, 4)
+    app:step(1)
+    equal({ input:pressed "a", input:action_value "left", input:pointer() }, { true, -1, 3, 4 })
+    equal(wb.type_of(input:record()[1]), wb.InputState)
+end)
+
+test("a timer fires into its event resource", function()
+    local app, tags = wb.app {}, {}
+    local timers = app:resource(wb.Timers)
+    local timer = timers:delay(1, nil, nil, 7, wb.Clock.frame)
+    app:add_system(wb.Update, "listen", { wb.res(wb.TimersEvents) }, function(fired)
+        for i = 1, #fired.events do
+            tags[#tags + 1] = fired.events[i].tag
+        end
+    end)
+    app:update(0.75)
+    equal(timers:remaining(timer), 0.25)
+    app:update(0.25)
+    equal(tags, { 7 })
+    fails(function() timers:delay(-1) end, "duration")
+end)
+
+test("a tween moves a transform", function()
+    local app = wb.app {}
+    local tween, coin = app:resource(wb.Tween), app.world:spawn(wb.LocalTransform { position = { 5, 0, 0 } })
+    tween:sequence {
+        tween:by(coin, wb.LocalTransform, "position[1]", 4, 1, "out_quad"),
+        tween:to(coin, wb.LocalTransform, "position[0]", 0, 1, wb.Easing.in_quad),
+    }
+    app:update(1.5)
+    equal({ app:resource(wb.Transform):position(coin) }, { 3.75, 4, 0 })
+    fails(function() tween:to(coin, wb.LocalTransform, "size", 0, 1) end, "size")
+    fails(function() tween:ease("bouncy", 1) end, "no value bouncy")
+end)
+
+test("a body falls onto a shape", function()
+    local app = wb.app { physics }
+    app:load_plugin "physics"
+    local floor = app.world:spawn(wb.LocalTransform, physics.Shape { size = { 10, 1 } })
+    local ball = app.world:spawn(
+        wb.LocalTransform { position = { 0, 2, 0 } },
+        physics.Body { mass = 2 },
+        physics.Shape { kind = "circle", radius = 0.5 }
+    )
+    app:resource(physics.Physics).gravity = { 0, -20 }
+    app:step(60)
+    equal(app:resource(physics.Physics):contacts(ball)[1].b, floor)
+    equal(app:resource(physics.Physics):raycast(0, 5, 0, -5)[1].entity, ball)
+end)

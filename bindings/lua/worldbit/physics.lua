@@ -12,7 +12,7 @@ local plugin = {}
 ---| "kinematic" # Moved by its velocity alone. It pushes dynamic bodies.
 ---| "static" # Never moved by the simulation.
 
----@class worldbit.physics.BodyKindValues: worldbit.Type
+---@class worldbit.physics.BodyKind.Type: worldbit.Type
 ---@field dynamic integer
 ---@field kinematic integer
 ---@field static integer
@@ -31,7 +31,7 @@ plugin.BodyKind = declare {
 ---| "segment" # The line between two `points`, thickened by `radius` into a capsule.
 ---| "polygon" # A convex polygon of 3 to 64 `points`, grown by `radius`.
 
----@class worldbit.physics.ShapeKindValues: worldbit.Type
+---@class worldbit.physics.ShapeKind.Type: worldbit.Type
 ---@field box integer
 ---@field circle integer
 ---@field segment integer
@@ -58,7 +58,7 @@ plugin.ShapeKind = declare {
 ---| "gear" # Keeps the angle of `a` at `ratio` times that of `b`, plus `angle`.
 ---| "motor" # Turns `a` at `rate` from `b`.
 
----@class worldbit.physics.JointKindValues: worldbit.Type
+---@class worldbit.physics.JointKind.Type: worldbit.Type
 ---@field pivot integer
 ---@field pin integer
 ---@field slide integer
@@ -89,7 +89,7 @@ plugin.JointKind = declare {
 ---| "begin" # The shapes have come to touch.
 ---| "end" # They have parted, or one has left the simulation.
 
----@class worldbit.physics.ContactPhaseValues: worldbit.Type
+---@class worldbit.physics.ContactPhase.Type: worldbit.Type
 ---@field begin integer
 ---@field ["end"] integer
 plugin.ContactPhase = declare {
@@ -122,7 +122,10 @@ plugin.ContactPhase = declare {
 ---It never turns.
 ---@field fixed_rotation? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.physics.Body): worldbit.physics.Body
+---@class worldbit.physics.Body.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.Body): worldbit.physics.Body
+
+---@type worldbit.physics.Body.Type
 plugin.Body = declare {
     name = "wb.Body", category = 0, size = 52, flags = 34,
     default = "\000\000\000\000\000\000\128\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063",
@@ -167,7 +170,10 @@ plugin.Body = declare {
 ---It reports contacts, and stops nothing.
 ---@field sensor? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.physics.Shape): worldbit.physics.Shape
+---@class worldbit.physics.Shape.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.Shape): worldbit.physics.Shape
+
+---@type worldbit.physics.Shape.Type
 plugin.Shape = declare {
     name = "wb.Shape", category = 0, size = 72, flags = 34,
     default = "\000\000\000\000\000\000\128\063\000\000\128\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\154\153\025\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\001\000\000\000\255\255\255\255",
@@ -228,7 +234,10 @@ plugin.Shape = declare {
 ---The force or torque that it used in the last step.
 ---@field force? number
 
----@type worldbit.Type|fun(fields?: worldbit.physics.Joint): worldbit.physics.Joint
+---@class worldbit.physics.Joint.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.Joint): worldbit.physics.Joint
+
+---@type worldbit.physics.Joint.Type
 plugin.Joint = declare {
     name = "wb.Joint", category = 0, size = 104, flags = 34,
     default = "\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063\000\000\000\000\255\255\127\127\255\255\127\127",
@@ -274,7 +283,10 @@ plugin.Joint = declare {
 ---One of the shapes is a sensor.
 ---@field sensor? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.physics.Contact): worldbit.physics.Contact
+---@class worldbit.physics.Contact.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.Contact): worldbit.physics.Contact
+
+---@type worldbit.physics.Contact.Type
 plugin.Contact = declare {
     name = "wb.Contact", category = 2, size = 64, flags = 32, capacity = 131072,
     { "a", "entity", offset = 0 },
@@ -301,7 +313,10 @@ plugin.Contact = declare {
 ---How far along the ray, from 0 to 1.
 ---@field fraction? number
 
----@type worldbit.Type|fun(fields?: worldbit.physics.RayHit): worldbit.physics.RayHit
+---@class worldbit.physics.RayHit.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.RayHit): worldbit.physics.RayHit
+
+---@type worldbit.physics.RayHit.Type
 plugin.RayHit = declare {
     name = "wb.RayHit", category = 7, size = 40, flags = 32,
     { "entity", "entity", offset = 0 },
@@ -326,7 +341,10 @@ plugin.RayHit = declare {
 ---The unit vector out of that shape.
 ---@field ground_normal? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.physics.Movement): worldbit.physics.Movement
+---@class worldbit.physics.Movement.Type: worldbit.Type
+---@overload fun(fields?: worldbit.physics.Movement): worldbit.physics.Movement
+
+---@type worldbit.physics.Movement.Type
 plugin.Movement = declare {
     name = "wb.Movement", category = 7, size = 32, flags = 32,
     { "moved", "f32", offset = 0, count = 2 },
@@ -338,18 +356,16 @@ plugin.Movement = declare {
 }
 
 ---The contacts that began or ended in this frame.
----@class worldbit.physics.PhysicsEvents
+---@class worldbit.physics.PhysicsEvents: worldbit.Type
 ---Oldest first.
 ---@field contacts? worldbit.physics.Contact[]
-
----@type worldbit.physics.PhysicsEvents|worldbit.Type
 plugin.PhysicsEvents = declare {
     name = "wb.PhysicsEvents", category = 6, size = 8, flags = 49,
     { "contacts", plugin.Contact, offset = 0, list = true },
 }
 
 ---Rigid bodies in two dimensions. The settings of a world's simulation.
----@class worldbit.physics.Physics
+---@class worldbit.physics.Physics: worldbit.Type
 ---In units per second squared. Default: { 0, -9.81 }.
 ---@field gravity? number[]
 ---How far resting shapes may overlap, which keeps their contact steady. Default: 0.01.
@@ -405,8 +421,6 @@ plugin.PhysicsEvents = declare {
 ---Moves a character by x, y now, sliding along the solid shapes in its way.
 ---- `max_slope`: The steepest ground, in radians against gravity. Default: 0.8.
 ---@field move_and_slide fun(self: worldbit.physics.Physics, entity: worldbit.Entity, x: number, y: number, max_slope?: number): (movement: worldbit.physics.Movement)
-
----@type worldbit.physics.Physics|worldbit.Type
 plugin.Physics = declare {
     name = "wb.Physics", category = 6, size = 20, flags = 48,
     default = "\000\000\000\000\195\245\028\193\010\215#<\010\000\000\000\001",

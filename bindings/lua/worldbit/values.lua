@@ -11,7 +11,7 @@ local values = { TYPE = TYPE, NAME = NAME, CURSOR = -1, COLUMN = -2 }
 
 ---A type. Call it to make a value: `Position { x = 1 }` or `Position(1, 2)`. An enum holds its values by name.
 ---@class worldbit.Type
----@field [string] integer
+---@field [string] any
 ---@overload fun(...: any): worldbit.Value
 
 ---A value of a component, event, resource or struct: a table of its fields.

@@ -16,7 +16,10 @@ local plugin = {}
 ---@field step_pressed? boolean
 ---@field step_released? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.InputState): worldbit.InputState
+---@class worldbit.InputState.Type: worldbit.Type
+---@overload fun(fields?: worldbit.InputState): worldbit.InputState
+
+---@type worldbit.InputState.Type
 plugin.InputState = declare {
     name = "wb.InputState", category = 7, size = 24, flags = 32,
     { "control", "u64", offset = 0 },
@@ -30,7 +33,7 @@ plugin.InputState = declare {
 }
 
 ---Keys, buttons, pointers, axes and named actions, fed by the host.
----@class worldbit.Input
+---@class worldbit.Input: worldbit.Type
 ---Feeds a key or button going down. A repeat changes nothing.
 ---- `control`: A key, button or axis, by the host's own name for it.
 ---@field press fun(self: worldbit.Input, control: string)
@@ -93,8 +96,6 @@ plugin.InputState = declare {
 ---@field record fun(self: worldbit.Input): (states: worldbit.InputState[])
 ---Makes the next frame see a record. What the host feeds waits for a frame without one.
 ---@field replay fun(self: worldbit.Input, states: worldbit.InputState[])
-
----@type worldbit.Input|worldbit.Type
 plugin.Input = declare {
     name = "wb.Input", category = 6, size = 0, flags = 32,
 }

@@ -15,7 +15,10 @@ local plugin = {}
 ---@field max_particles? integer
 ---@field stopped? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleEmitter): worldbit.ParticleEmitter
+---@class worldbit.ParticleEmitter.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleEmitter): worldbit.ParticleEmitter
+
+---@type worldbit.ParticleEmitter.Type
 plugin.ParticleEmitter = declare {
     name = "wb.ParticleEmitter", category = 0, size = 32, flags = 32,
     default = "\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063",
@@ -34,7 +37,10 @@ plugin.ParticleEmitter = declare {
 ---@field scale? number
 ---@field target? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleSetup): worldbit.ParticleSetup
+---@class worldbit.ParticleSetup.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleSetup): worldbit.ParticleSetup
+
+---@type worldbit.ParticleSetup.Type
 plugin.ParticleSetup = declare {
     name = "wb.ParticleSetup", category = 7, size = 100, flags = 32,
     { "transform", "f32", offset = 4, count = 16 },
@@ -53,7 +59,10 @@ plugin.ParticleSetup = declare {
 ---@field seed? integer
 ---@field time? number
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleSystemInfo): worldbit.ParticleSystemInfo
+---@class worldbit.ParticleSystemInfo.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleSystemInfo): worldbit.ParticleSystemInfo
+
+---@type worldbit.ParticleSystemInfo.Type
 plugin.ParticleSystemInfo = declare {
     name = "wb.ParticleSystemInfo", category = 7, size = 40, flags = 32,
     { "count", "u32", offset = 4 },
@@ -71,7 +80,10 @@ plugin.ParticleSystemInfo = declare {
 ---@field max? number[]
 ---@field radius? number
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleBounds): worldbit.ParticleBounds
+---@class worldbit.ParticleBounds.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleBounds): worldbit.ParticleBounds
+
+---@type worldbit.ParticleBounds.Type
 plugin.ParticleBounds = declare {
     name = "wb.ParticleBounds", category = 7, size = 36, flags = 32,
     { "visible", "bool", offset = 4 },
@@ -89,7 +101,10 @@ plugin.ParticleBounds = declare {
 ---@field view_height? number
 ---@field transform? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleFrame): worldbit.ParticleFrame
+---@class worldbit.ParticleFrame.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleFrame): worldbit.ParticleFrame
+
+---@type worldbit.ParticleFrame.Type
 plugin.ParticleFrame = declare {
     name = "wb.ParticleFrame", category = 7, size = 92, flags = 32,
     { "width", "u32", offset = 4 },
@@ -106,7 +121,10 @@ plugin.ParticleFrame = declare {
 ---@field forward? number[]
 ---@field up? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleCamera): worldbit.ParticleCamera
+---@class worldbit.ParticleCamera.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleCamera): worldbit.ParticleCamera
+
+---@type worldbit.ParticleCamera.Type
 plugin.ParticleCamera = declare {
     name = "wb.ParticleCamera", category = 7, size = 40, flags = 32,
     { "position", "f32", offset = 4, count = 3 },
@@ -119,7 +137,10 @@ plugin.ParticleCamera = declare {
 ---@field uv? number[]
 ---@field color? integer[]
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleVertex): worldbit.ParticleVertex
+---@class worldbit.ParticleVertex.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleVertex): worldbit.ParticleVertex
+
+---@type worldbit.ParticleVertex.Type
 plugin.ParticleVertex = declare {
     name = "wb.ParticleVertex", category = 7, size = 24, flags = 32,
     { "position", "f32", offset = 0, count = 3 },
@@ -138,7 +159,10 @@ plugin.ParticleVertex = declare {
 ---@field intensity? number
 ---@field alpha_cutoff? number
 
----@type worldbit.Type|fun(fields?: worldbit.ParticleBatch): worldbit.ParticleBatch
+---@class worldbit.ParticleBatch.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleBatch): worldbit.ParticleBatch
+
+---@type worldbit.ParticleBatch.Type
 plugin.ParticleBatch = declare {
     name = "wb.ParticleBatch", category = 7, size = 40, flags = 32,
     { "first_index", "u32", offset = 4 },
@@ -153,7 +177,7 @@ plugin.ParticleBatch = declare {
 }
 
 ---Bakes and plays particle effects, and builds their meshes.
----@class worldbit.Particles
+---@class worldbit.Particles: worldbit.Type
 ---Bakes what is new or changed in a folder of sources, and says how many that was.
 ---@field bake fun(self: worldbit.Particles, source: string, output: string): (baked: integer)
 ---The wb_particle_stage that the app updates.
@@ -194,8 +218,6 @@ plugin.ParticleBatch = declare {
 ---@field draw fun(self: worldbit.Particles, camera?: worldbit.ParticleCamera, system?: integer): (vertices: worldbit.ParticleVertex[], indices: integer[], batch_count: integer)
 ---One draw call of the last mesh, counting from 0.
 ---@field batch fun(self: worldbit.Particles, index: integer): (batch: worldbit.ParticleBatch, texture: string, shader: string)
-
----@type worldbit.Particles|worldbit.Type
 plugin.Particles = declare {
     name = "wb.Particles", category = 6, size = 0, flags = 32,
 }

@@ -11,7 +11,7 @@ local plugin = {}
 ---| "frame" # Moves once in each frame, by the frame's delta.
 ---| "fixed" # Moves once in each fixed step.
 
----@class worldbit.ClockValues: worldbit.Type
+---@class worldbit.Clock.Type: worldbit.Type
 ---@field frame integer
 ---@field fixed integer
 plugin.Clock = declare {
@@ -21,7 +21,7 @@ plugin.Clock = declare {
 }
 
 ---Delays and intervals, which are saved and rolled back.
----@class worldbit.Timers
+---@class worldbit.Timers: worldbit.Type
 ---Starts a timer that fires once.
 ---- `duration`: In seconds.
 ---- `entity`: The timer ends when this entity dies.
@@ -62,8 +62,6 @@ plugin.Clock = declare {
 ---@field set_time_scale fun(self: worldbit.Timers, scale: number)
 ---How fast the timers run.
 ---@field time_scale fun(self: worldbit.Timers): (scale: number)
-
----@type worldbit.Timers|worldbit.Type
 plugin.Timers = declare {
     name = "wb.Timers", category = 6, size = 0, flags = 32,
 }
@@ -82,7 +80,10 @@ plugin.Timers = declare {
 ---The timer has ended with it.
 ---@field last? boolean
 
----@type worldbit.Type|fun(fields?: worldbit.TimerFired): worldbit.TimerFired
+---@class worldbit.TimerFired.Type: worldbit.Type
+---@overload fun(fields?: worldbit.TimerFired): worldbit.TimerFired
+
+---@type worldbit.TimerFired.Type
 plugin.TimerFired = declare {
     name = "wb.TimerFired", category = 2, size = 48, flags = 32, capacity = 16777216,
     { "timer", "u64", offset = 0 },
@@ -94,10 +95,8 @@ plugin.TimerFired = declare {
 }
 
 ---This frame's firings, the earliest first.
----@class worldbit.TimersEvents
+---@class worldbit.TimersEvents: worldbit.Type
 ---@field events? worldbit.TimerFired[]
-
----@type worldbit.TimersEvents|worldbit.Type
 plugin.TimersEvents = declare {
     name = "wb.TimersEvents", category = 6, size = 8, flags = 49,
     { "events", plugin.TimerFired, offset = 0, list = true },

@@ -40,7 +40,7 @@ local plugin = {}
 ---| "out_bounce"
 ---| "in_out_bounce"
 
----@class worldbit.EasingValues: worldbit.Type
+---@class worldbit.Easing.Type: worldbit.Type
 ---@field linear integer
 ---@field in_sine integer
 ---@field out_sine integer
@@ -108,7 +108,7 @@ plugin.Easing = declare {
 }
 
 ---Moves numeric fields over time.
----@class worldbit.Tween
+---@class worldbit.Tween: worldbit.Type
 ---Moves a field to a value, from the one that it has after the delay.
 ---- `field`: A path to an integer or a float, such as "x" or "position[0]".
 ---- `duration`: In seconds.
@@ -212,8 +212,6 @@ plugin.Easing = declare {
 ---The value of an easing, for animations of your own.
 ---- `progress`: It is clamped to 0 and 1.
 ---@field ease fun(self: worldbit.Tween, easing: worldbit.Easing, progress: number): (eased: number)
-
----@type worldbit.Tween|worldbit.Type
 plugin.Tween = declare {
     name = "wb.Tween", category = 6, size = 0, flags = 32,
 }
@@ -224,7 +222,10 @@ plugin.Tween = declare {
 ---The one that it belongs to; null for a group of unrelated entities.
 ---@field entity? worldbit.Entity
 
----@type worldbit.Type|fun(fields?: worldbit.TweenCompleted): worldbit.TweenCompleted
+---@class worldbit.TweenCompleted.Type: worldbit.Type
+---@overload fun(fields?: worldbit.TweenCompleted): worldbit.TweenCompleted
+
+---@type worldbit.TweenCompleted.Type
 plugin.TweenCompleted = declare {
     name = "wb.TweenCompleted", category = 2, size = 16, flags = 32, capacity = 16777216,
     { "tween", "entity", offset = 0 },
@@ -232,10 +233,8 @@ plugin.TweenCompleted = declare {
 }
 
 ---The tweens that completed in this frame.
----@class worldbit.TweenEvents
+---@class worldbit.TweenEvents: worldbit.Type
 ---@field events? worldbit.TweenCompleted[]
-
----@type worldbit.TweenEvents|worldbit.Type
 plugin.TweenEvents = declare {
     name = "wb.TweenEvents", category = 6, size = 8, flags = 49,
     { "events", plugin.TweenCompleted, offset = 0, list = true },

@@ -113,24 +113,22 @@ class _Writer:
         return [*_doc(sentences(field.doc, usual)), f"---@field {_key(field.name)}? {annotation}"]
 
     def _annotations(self, wrapped: Wrapped) -> list[str]:
-        """An enum is its values, and then a table of them. Any other object also stands for its values."""
+        """A class for the values, and one for the type object. A resource has one for both, as App:resource needs."""
         info, name = wrapped.info, self._class(wrapped.info)
+        members = [line for field in wrapped.fields for line in self._field(field)]
+        members += [line for method in wrapped.methods for line in self._method(name, method)]
+        made = f"---@overload fun(fields?: {name}): {name}"
+        if info.category is Category.RESOURCE:
+            return [*_doc(wrapped.doc), f"---@class {name}: worldbit.Type", *members]
         if not info.underlying:
-            lines = [
-                *_doc(wrapped.doc),
-                f"---@class {name}",
-                *(line for f in wrapped.fields for line in self._field(f)),
-            ]
-            lines += [line for method in wrapped.methods for line in self._method(name, method)]
-            if info.category is Category.RESOURCE:
-                return [*lines, "", f"---@type {name}|worldbit.Type"]
-            return [*lines, "", f"---@type worldbit.Type|fun(fields?: {name}): {name}"]
+            callable_type = [f"---@class {name}.Type: worldbit.Type", made, "", f"---@type {name}.Type"]
+            return [*_doc(wrapped.doc), f"---@class {name}", *members, "", *callable_type]
         lines = [*_doc(wrapped.doc), f"---@alias {name}", "---| integer"]
         lines += [
             f"---| {_text(each)} {one_line(doc) and '# '}{one_line(doc)}".rstrip()
             for each, doc in info.enumerator_docs.items()
         ]
-        lines += ["", f"---@class {name}Values: worldbit.Type"]
+        lines += ["", f"---@class {name}.Type: worldbit.Type"]
         return lines + [f"---@field {_key(each)} integer" for each in info.enumerators]
 
     def _descriptor(self, wrapped: Wrapped) -> list[str]:

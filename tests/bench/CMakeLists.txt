@@ -18,7 +18,6 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WB_BENCH_BUI
 
 if(TARGET worldbit_physics)
     target_sources(worldbit_bench PRIVATE physics.cpp)
-    set_property(SOURCE physics.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(worldbit_bench PRIVATE worldbit_deps::chipmunk)
     add_dependencies(worldbit_bench worldbit_physics)
     set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS WB_BENCH_PHYSICS)

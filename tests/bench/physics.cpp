@@ -1,8 +1,9 @@
 // The physics module beside the same scenes in a cpSpace of plain Chipmunk, and what it adds to a frame while unused.
-#include "plugins/physics/types.h"
+
 #include "worldbit.hpp"
 
 #include <chipmunk/chipmunk.h>
+#include <worldbit/plugins/physics.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -51,8 +52,8 @@ class Module {
         const wb_type types[] = {local, wb_type_find(world, "Shape"), wb_type_find(world, "Body")};
         for (const Piece &piece : scene) {
             const wb_local_transform where = {{piece.x, piece.y}, {0, 0, 0, 1}, {1, 1, 1}};
-            auto shape = *static_cast<const wbi_shape *>(wb_type_describe(world, types[1])->default_value);
-            shape.kind = piece.round ? WBI_CIRCLE : WBI_BOX;
+            wb_shape shape = wb_shape_default();
+            shape.kind = piece.round ? WB_SHAPE_KIND_CIRCLE : WB_SHAPE_KIND_BOX;
             shape.radius = piece.round ? piece.width / 2 : 0;
             shape.size[0] = piece.width;
             shape.size[1] = piece.height;

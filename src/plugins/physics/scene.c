@@ -1,9 +1,10 @@
 // Gathering the scene from the components.
 #include "plugins/physics/scene.h"
 
-static void drop_queries(wbi_scene *scene) {
+static void drop_queries(wbi_scene *scene, wb_world world) {
+    bool alive = wb_world_state(world) != WB_WORLD_NOT_CREATED;
     for (size_t i = 0; i < WBI_SCENE_QUERIES; i++) {
-        if (scene->queries[i]) wb_query_destroy(scene->queries[i]);
+        if (alive && scene->queries[i]) wb_query_destroy(scene->queries[i]);
         scene->queries[i] = 0;
     }
 }
@@ -47,8 +48,9 @@ static wb_status make_queries(wbi_scene *scene, size_t end) {
 }
 
 wb_status wbi_scene_bind(wbi_scene *scene) {
+    const wb_world former = scene->service.world;
     wbi_sync found = wbi_service_sync(&scene->service);
-    if (found == WBI_SYNC_NEW_WORLD) drop_queries(scene);
+    if (found == WBI_SYNC_NEW_WORLD) drop_queries(scene, former);
     if (found != WBI_SYNC_SAME) scene->fresh = false;
     return make_queries(scene, WBI_QUERY_MEMBERS);
 }
@@ -235,7 +237,12 @@ wb_status wbi_scene_gather(wbi_scene *scene) {
 wb_status wbi_scene_refresh(wbi_scene *scene) {
     WBI_TRY(wbi_scene_bind(scene));
     WBI_TRY(make_queries(scene, WBI_SCENE_QUERIES));
-    bool fresh = scene->fresh;
+    const wb_time *time = wb_resource_get(scene->service.world, WB_TIME);
+    if (!time) return wb_last_status();
+    // A write through a pointer that was kept leaves no mark. It must not stay unseen into a frame that may be
+    // restored.
+    bool fresh = scene->fresh && scene->frame == time->frame;
+    scene->frame = time->frame;
     scene->fresh = false;
     uint64_t membership = 0;
     for (size_t query = WBI_QUERY_MEMBERS; query < WBI_SCENE_QUERIES; query++) {
@@ -271,7 +278,7 @@ wb_status wbi_scene_search(const wbi_scene *scene, cpBB box, cpVect path, wbi_co
 
 void wbi_scene_free(wbi_scene *scene) {
     const wb_allocator *allocator = &scene->service.allocator;
-    drop_queries(scene);
+    drop_queries(scene, scene->service.world);
     for (uint32_t i = 0; i < scene->colliders.count; i++) wbi_free(allocator, scene->colliders.items[i]);
     for (size_t layer = 0; layer < WBI_LAYERS; layer++) wbi_array_free(allocator, &scene->trees[layer].nodes);
     wbi_array_free(allocator, &scene->colliders);

@@ -47,6 +47,7 @@ typedef struct wbi_scene {
     wbi_tree trees[WBI_LAYERS];
     bool fresh; // No step has run since wbi_scene_refresh.
     uint64_t membership;
+    uint64_t frame;
     wbi_error faults;
 } wbi_scene;
 

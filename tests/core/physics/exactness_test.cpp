@@ -9,19 +9,19 @@ constexpr int steps = 120;
 Ids build_pile(const Lab &lab, int count = 40) {
     lab.floor();
     for (const float side : {-4.0F, 4.0F}) lab.figure(at(side, 0), no_body, 0.1F, {0, 0, 0, 20});
-    lab.body(lab.box(at(0, 1), WBI_KINEMATIC, 2, 0.2F)).angular_velocity = 2;
+    lab.body(lab.box(at(0, 1), kinematic_body, 2, 0.2F)).angular_velocity = 2;
     Ids pile;
     for (int i = 0; i < count; i++) {
         const int column = i % 5, row = i / 5;
         const Local where = at(1.3F * static_cast<float>(column) - 2.5F, 1.1F * static_cast<float>(row) + 1, i);
         if (i % 4 == 0) pile.push_back(lab.box(where));
         if (i % 4 == 1) pile.push_back(lab.ball(where));
-        if (i % 4 == 2) pile.push_back(lab.figure(where, WBI_DYNAMIC, 0.2F, {-0.4F, 0, 0.4F, 0}));
-        if (i % 4 == 3) pile.push_back(lab.figure(where, WBI_DYNAMIC, 0, {-0.5F, 0, 0.5F, 0, 0, 0.7F}));
+        if (i % 4 == 2) pile.push_back(lab.figure(where, dynamic_body, 0.2F, {-0.4F, 0, 0.4F, 0}));
+        if (i % 4 == 3) pile.push_back(lab.figure(where, dynamic_body, 0, {-0.5F, 0, 0.5F, 0, 0, 0.7F}));
         if (i % 7 == 0) lab.adopt(pile.back(), lab.figure(at(0.5F, 0), no_body, 0.2F));
         lab.shape(pile.back()).elasticity = i % 3 ? 0 : 0.5F;
     }
-    for (int kind = 0; kind < WBI_JOINT_KINDS && 2 * kind + 1 < count; kind++) {
+    for (int kind = 0; kind < joint_kinds && 2 * kind + 1 < count; kind++) {
         Joint &joint = lab.joint(lab.tie(kind, pile[2 * kind], pile[2 * kind + 1]));
         joint.anchor_a[0] = joint.groove_end[0] = joint.max = joint.stiffness = joint.damping = 1;
         joint.rate = joint.pitch = 1;
@@ -103,8 +103,8 @@ TEST(Transfer, KeepsContactsUnderTheirNewIds) {
     const Lab lab;
     lab.floor();
     const wb_entity low = lab.box(at(0, 0.5F));
-    lab.joint(lab.tie(WBI_SLIDE, lab.box(at(0, 1.5F)), low)).collide = 1;
-    lab.joint(lab.tie(WBI_SLIDE, low)).max = 9;
+    lab.joint(lab.tie(WB_JOINT_KIND_SLIDE, lab.box(at(0, 1.5F)), low)).collide = 1;
+    lab.joint(lab.tie(WB_JOINT_KIND_SLIDE, low)).max = 9;
     lab.run(60);
     ASSERT_OK(wb_cluster_register(lab.world(), 1));
     ASSERT_OK(wb_transfer(lab.world(), &low, 1, 1, nullptr));

@@ -57,19 +57,22 @@ TEST_F(Fault, ABadBodyOrShapeIsNamedUntilItIsCorrected) {
 }
 
 TEST_F(Fault, ABadJointIsNamed) {
-    const wb_entity loose = place(at(0, 0), WBI_DYNAMIC), wall = place(at(0, 0), WBI_STATIC), bare = place(at(0, 0));
-    expect_until_gone(tie(WBI_PIN, loose, loose), "Joint.a and Joint.b are the same body");
-    expect_until_gone(tie(WBI_PIN, wall, place(at(0, 0), WBI_STATIC)), "neither Joint.a nor Joint.b is a dynamic");
-    expect_until_gone(tie(WBI_PIN, loose, bare), "Joint.b is entity " + std::to_string(bare) + ", which has no Body");
-    expect_until_gone(tie(WBI_GROOVE, loose), "Joint.groove_end is at");
-    expect_until_gone(tie(WBI_RATCHET, loose), "Joint.pitch is 0");
+    const wb_entity loose = place(at(0, 0), dynamic_body), wall = place(at(0, 0), static_body), bare = place(at(0, 0));
+    expect_until_gone(tie(WB_JOINT_KIND_PIN, loose, loose), "Joint.a and Joint.b are the same body");
+    expect_until_gone(tie(WB_JOINT_KIND_PIN, wall, place(at(0, 0), static_body)),
+                      "neither Joint.a nor Joint.b is a dynamic");
+    expect_until_gone(tie(WB_JOINT_KIND_PIN, loose, bare),
+                      "Joint.b is entity " + std::to_string(bare) + ", which has no Body");
+    expect_until_gone(tie(WB_JOINT_KIND_GROOVE, loose), "Joint.groove_end is at");
+    expect_until_gone(tie(WB_JOINT_KIND_RATCHET, loose), "Joint.pitch is 0");
     expect_until_gone(tie(99, loose), "Joint.kind is 99");
-    expect_until_gone(spoil(tie(WBI_GEAR, loose), JOINT, "ratio", 0.0F), "Joint.ratio is 0");
-    expect_until_gone(spoil(tie(WBI_SLIDE, loose), JOINT, "min", 1.0F), "Joint.min is 1");
-    expect_until_gone(spoil(tie(WBI_PIVOT, loose), JOINT, "anchor_a[0]", 1e10F), "Joint.anchor_a is too far out");
+    expect_until_gone(spoil(tie(WB_JOINT_KIND_GEAR, loose), JOINT, "ratio", 0.0F), "Joint.ratio is 0");
+    expect_until_gone(spoil(tie(WB_JOINT_KIND_SLIDE, loose), JOINT, "min", 1.0F), "Joint.min is 1");
+    expect_until_gone(spoil(tie(WB_JOINT_KIND_PIVOT, loose), JOINT, "anchor_a[0]", 1e10F),
+                      "Joint.anchor_a is too far out");
     body(loose).fixed_rotation = 1;
-    expect_until_gone(tie(WBI_MOTOR, loose), "neither Joint.a nor Joint.b can turn");
-    const wb_entity rod = tie(WBI_PIN, loose, wall);
+    expect_until_gone(tie(WB_JOINT_KIND_MOTOR, loose), "neither Joint.a nor Joint.b can turn");
+    const wb_entity rod = tie(WB_JOINT_KIND_PIN, loose, wall);
     ASSERT_OK(wb_destroy(world(), wall));
     expect(rod, "Joint.b is the dead entity " + std::to_string(wall));
     EXPECT_TRUE(joint(rod).broken);
@@ -77,7 +80,7 @@ TEST_F(Fault, ABadJointIsNamed) {
 }
 
 TEST_F(Fault, ABodyThatExplodesIsStopped) {
-    const wb_entity weight = place(at(1, 0), WBI_DYNAMIC), spring = tie(WBI_SPRING, weight);
+    const wb_entity weight = place(at(1, 0), dynamic_body), spring = tie(WB_JOINT_KIND_SPRING, weight);
     joint(spring).stiffness = 1e9F;
     run(1);
     expect(weight, "Body.velocity grew beyond");
@@ -129,7 +132,7 @@ struct Chaos : Lab {
     void add() {
         const float x = tame(), y = tame();
         const Local where = at(x, y, below(2) ? 0.7 : below(8) * pi / 4);
-        const int32_t kind = below(2) ? WBI_DYNAMIC : below(4) - 1;
+        const int32_t kind = below(2) ? dynamic_body : below(4) - 1;
         Numbers points(below(2) ? 4 : 2 * below(5));
         for (float &number : points) number = below(30) ? tame() : wild();
         const wb_entity other = anyone(), entity = below(3) ? figure(where, kind, static_cast<float>(below(2)), points)
@@ -137,8 +140,8 @@ struct Chaos : Lab {
         if (below(4) == 0) wb_link(world(), entity, WB_CHILD_OF, other);
         all.push_back(entity);
         if (below(2)) return;
-        Joint value = fresh<Joint>(JOINT);
-        value.kind = below(WBI_JOINT_KINDS);
+        Joint value = wb_joint_default();
+        value.kind = below(joint_kinds);
         value.b = below(4) ? other : 0;
         value.groove_end[0] = value.pitch = value.anchor_a[1] = tame();
         value.stiffness = value.damping = std::abs(wild());
@@ -203,7 +206,8 @@ TEST(Chaos, NoValueAbortsPrintsOrStopsABystander) {
                 << wb_last_error();
             for (const Contact &contact : events_of(chaos)) {
                 const float length = std::hypot(contact.normal[0], contact.normal[1]);
-                EXPECT_TRUE(contact.phase != WBI_BEGIN || (std::isfinite(contact.impulse) && length < 2)) << seed;
+                EXPECT_TRUE(contact.phase != WB_CONTACT_PHASE_BEGIN || (std::isfinite(contact.impulse) && length < 2))
+                    << seed;
             }
         }
         EXPECT_NEAR(chaos.x(bystander), -39, 1e-3) << seed;

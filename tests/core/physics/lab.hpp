@@ -2,24 +2,27 @@
 #pragma once
 
 #include "plugins/game.hpp"
-#include "plugins/physics/types.h"
+
+#include <worldbit/plugins/physics.h>
 
 #include <cmath>
 
 namespace apptest::physics {
 
-using Body = wbi_body;
-using Shape = wbi_shape;
-using Joint = wbi_joint;
-using Contact = wbi_contact;
-using Hit = wbi_ray_hit;
-using Movement = wbi_movement;
-using Settings = wbi_physics_settings;
+using Body = wb_body;
+using Shape = wb_shape;
+using Joint = wb_joint;
+using Contact = wb_contact;
+using Hit = wb_ray_hit;
+using Movement = wb_movement;
+using Settings = wb_physics;
 using Local = wb_local_transform;
 using Numbers = std::vector<float>;
 
 constexpr double pi = 3.141592653589793;
-constexpr int32_t no_body = -1;
+constexpr int32_t no_body = -1, dynamic_body = WB_BODY_KIND_DYNAMIC, kinematic_body = WB_BODY_KIND_KINEMATIC,
+                  static_body = WB_BODY_KIND_STATIC;
+constexpr int32_t joint_kinds = WB_JOINT_KIND_MOTOR + 1;
 
 inline Local at(float x, float y, double angle = 0) {
     return {
@@ -41,9 +44,6 @@ inline std::vector<Contact> events_of(wb_app app) {
 }
 
 struct Lab : Game {
-    template <class T> T fresh(wb_type of) const {
-        return *static_cast<const T *>(wb_type_describe(world(), of)->default_value);
-    }
     template <class T> T &edit(wb_entity entity, wb_type of) const {
         return *static_cast<T *>(wb_mut(world(), entity, of));
     }
@@ -81,7 +81,7 @@ struct Lab : Game {
         body(entity).kind = kind;
         return entity;
     }
-    wb_entity box(const Local &where, int32_t kind = WBI_DYNAMIC, float width = 1, float height = 1) const {
+    wb_entity box(const Local &where, int32_t kind = dynamic_body, float width = 1, float height = 1) const {
         const wb_entity entity = place(where, kind);
         EXPECT_OK(wb_add(world(), entity, SHAPE, nullptr));
         shape(entity).size[0] = width;
@@ -91,7 +91,9 @@ struct Lab : Game {
     // A circle without points, a segment with two, and otherwise a polygon.
     wb_entity figure(const Local &where, int32_t kind, float radius, const Numbers &points = {}) const {
         const wb_entity entity = box(where, kind);
-        shape(entity).kind = points.empty() ? WBI_CIRCLE : points.size() == 4 ? WBI_SEGMENT : WBI_POLYGON;
+        shape(entity).kind = points.empty()       ? WB_SHAPE_KIND_CIRCLE
+                             : points.size() == 4 ? WB_SHAPE_KIND_SEGMENT
+                                                  : WB_SHAPE_KIND_POLYGON;
         shape(entity).radius = radius;
         outline(entity, points);
         return entity;
@@ -99,7 +101,7 @@ struct Lab : Game {
     void outline(wb_entity entity, const Numbers &points) const {
         EXPECT_OK(wb_list_assign(world(), &shape(entity).points, WB_F32, points.data(), points.size()));
     }
-    wb_entity ball(const Local &where, int32_t kind = WBI_DYNAMIC) const {
+    wb_entity ball(const Local &where, int32_t kind = dynamic_body) const {
         return figure(where, kind, 0.5F);
     }
     // Its top is at 0.

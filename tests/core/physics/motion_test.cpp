@@ -19,9 +19,9 @@ TEST_F(Motion, AnUnusedPluginPutsNothingInTheWorld) {
 }
 
 TEST_F(Motion, GravityMovesOnlyDynamicBodies) {
-    const wb_entity stone = place(at(0, 0), WBI_DYNAMIC), balloon = place(at(0, 0), WBI_DYNAMIC);
-    const wb_entity feather = place(at(0, 0), WBI_DYNAMIC), lift = place(at(0, 0), WBI_KINEMATIC);
-    const wb_entity wall = place(at(0, 0), WBI_STATIC);
+    const wb_entity stone = place(at(0, 0), dynamic_body), balloon = place(at(0, 0), dynamic_body);
+    const wb_entity feather = place(at(0, 0), dynamic_body), lift = place(at(0, 0), kinematic_body);
+    const wb_entity wall = place(at(0, 0), static_body);
     body(balloon).gravity_scale = -0.5F;
     body(feather).damping = 20;
     body(lift).velocity[0] = body(wall).velocity[0] = 2;
@@ -40,7 +40,7 @@ TEST_F(Motion, GravityMovesOnlyDynamicBodies) {
 TEST_F(Motion, AForceLastsOneStepAndAnImpulseActsAtOnce) {
     weightless();
     settings().substeps = 3;
-    const wb_entity crate = box(at(10, 0), WBI_DYNAMIC, 3, 4), upright = ball(at(0, 0));
+    const wb_entity crate = box(at(10, 0), dynamic_body, 3, 4), upright = ball(at(0, 0));
     body(crate).mass = 12; // Its moment is 25.
     body(upright).fixed_rotation = 1;
     ASSERT_OK(physics("apply_force_at", crate, 0, 720, 11, 0));
@@ -67,12 +67,12 @@ TEST_F(Motion, EveryKindOfShapeRestsOnEveryKindOfGroundWithOneEvent) {
     for (int i = 0; i < 12; i++) {
         const auto left = static_cast<float>(10 * i);
         if (i / 4 == 0) box(at(left, -1), no_body, 4, 2);
-        if (i / 4 == 1) figure(at(left, 0), WBI_STATIC, 0, {-2, 0, 2, 0});
+        if (i / 4 == 1) figure(at(left, 0), static_body, 0, {-2, 0, 2, 0});
         if (i / 4 == 2) figure(at(left, -0.25F), no_body, 0.25F, {-2, 0, 0, -2, 2, 0});
         if (i % 4 == 0) fallers.push_back(box(at(left, 0.6F)));
         if (i % 4 == 1) fallers.push_back(ball(at(left, 0.6F)));
-        if (i % 4 == 2) fallers.push_back(figure(at(left, 0.6F), WBI_DYNAMIC, 0.5F, {-1, 0, 1, 0}));
-        if (i % 4 == 3) fallers.push_back(figure(at(left, 0.6F), WBI_DYNAMIC, 0, octagon));
+        if (i % 4 == 2) fallers.push_back(figure(at(left, 0.6F), dynamic_body, 0.5F, {-1, 0, 1, 0}));
+        if (i % 4 == 3) fallers.push_back(figure(at(left, 0.6F), dynamic_body, 0, octagon));
     }
     const auto events = run(120);
     ASSERT_EQ(events.size(), fallers.size());
@@ -119,15 +119,16 @@ TEST_F(Motion, MaterialsDecideBounceSlideAndDrag) {
 
 TEST_F(Motion, SensorsReportAndFiltersExclude) {
     const wb_entity ground = floor(), ghost = ball(at(0, 1)), masked = ball(at(5, 1)), kin = ball(at(10, 1));
-    const wb_entity probe = ball(at(15, 1), WBI_KINEMATIC);
+    const wb_entity probe = ball(at(15, 1), kinematic_body);
     shape(ghost).sensor = 1;
     shape(masked).mask = 2;
     shape(kin).group = shape(ground).group = 7;
     body(probe).velocity[1] = -0.6F;
     const auto events = run(60);
     ASSERT_EQ(events.size(), 3U);
-    EXPECT_TRUE(events[0].b == ghost && events[0].phase == WBI_BEGIN && events[0].sensor && events[0].impulse == 0);
-    EXPECT_TRUE(events[1].b == ghost && events[1].phase == WBI_END);
+    EXPECT_TRUE(events[0].b == ghost && events[0].phase == WB_CONTACT_PHASE_BEGIN && events[0].sensor &&
+                events[0].impulse == 0);
+    EXPECT_TRUE(events[1].b == ghost && events[1].phase == WB_CONTACT_PHASE_END);
     EXPECT_TRUE(events[2].b == probe && !events[2].sensor);
     for (const wb_entity through : {ghost, masked, kin}) EXPECT_LT(y(through), -3);
 }
@@ -142,7 +143,7 @@ TEST_F(Motion, AOneWayPlatformIsSolidOnlyFromAbove) {
 
 TEST_F(Motion, ChildShapesMakeOneBodyAroundTheirCentreOfMass) {
     weightless();
-    const wb_entity bell = place(at(0, 0), WBI_DYNAMIC);
+    const wb_entity bell = place(at(0, 0), dynamic_body);
     adopt(bell, ball(at(1, 0), no_body));
     const wb_entity far = adopt(adopt(bell, place(at(2, 0))), ball(at(1, 0), no_body));
     shape(adopt(bell, box(at(-50, 0), no_body))).sensor = 1;
@@ -162,8 +163,8 @@ TEST_F(Motion, ChildShapesMakeOneBodyAroundTheirCentreOfMass) {
 TEST_F(Motion, ChildBodiesMoveInTheWorldOrRideAlong) {
     const wb_entity root = place(at(5, 0, pi / 2));
     local(root).scale[0] = -2;
-    const wb_entity rider = place(at(0, 0), WBI_KINEMATIC), loose = place(at(0, 0), WBI_DYNAMIC);
-    const wb_entity cart = adopt(root, place(at(0, 0), WBI_DYNAMIC));
+    const wb_entity rider = place(at(0, 0), kinematic_body), loose = place(at(0, 0), dynamic_body);
+    const wb_entity cart = adopt(root, place(at(0, 0), dynamic_body));
     body(adopt(cart, rider)).velocity[1] = 1;
     body(adopt(cart, loose)).gravity_scale = 0;
     body(loose).angular_velocity = 1;
@@ -183,11 +184,11 @@ TEST_F(Motion, WritesToComponentsArePickedUp) {
     const wb_entity crate = box(at(0, 0.5F));
     run(10);
     local(crate) = at(20, 1);
-    EXPECT_EQ(run(1).at(0).phase, WBI_END);
+    EXPECT_EQ(run(1).at(0).phase, WB_CONTACT_PHASE_END);
     shape(crate).size[1] = 4;
     run(90);
     EXPECT_NEAR(y(crate), 2, 0.011);
-    shape(crate).kind = WBI_POLYGON;
+    shape(crate).kind = WB_SHAPE_KIND_POLYGON;
     outline(crate, {-1, -1, 1, -1, 0, 1});
     run(90);
     EXPECT_NEAR(y(crate), 1, 0.011);
@@ -203,31 +204,31 @@ TEST_F(Motion, WhatLeavesTheSimulationEndsItsContactsAndRestsItsJoints) {
     floor();
     ASSERT_OK(wb_cluster_register(world(), 1));
     zone.cluster = 1;
-    const wb_entity crate = place(at(0, 0.5F), WBI_DYNAMIC);
+    const wb_entity crate = place(at(0, 0.5F), dynamic_body);
     zone.cluster = 0;
     const wb_entity part = adopt(crate, box(at(0, 0), no_body));
-    const wb_entity rope = tie(WBI_SLIDE, crate);
+    const wb_entity rope = tie(WB_JOINT_KIND_SLIDE, crate);
     joint(rope).max = 10;
     const auto expect = [&](int32_t phase) {
-        EXPECT_EQ(under(0, 0.5), phase == WBI_BEGIN ? Ids{part} : Ids{});
+        EXPECT_EQ(under(0, 0.5), phase == WB_CONTACT_PHASE_BEGIN ? Ids{part} : Ids{});
         const auto events = run(3);
         ASSERT_EQ(events.size(), 1U);
         EXPECT_EQ(events[0].phase, phase);
-        EXPECT_EQ(under(0, 0.5).empty(), phase == WBI_END);
+        EXPECT_EQ(under(0, 0.5).empty(), phase == WB_CONTACT_PHASE_END);
     };
-    expect(WBI_BEGIN);
+    expect(WB_CONTACT_PHASE_BEGIN);
     for (const wb_type tag : {WB_DISABLED, WB_ABSTRACT}) {
         ASSERT_OK(wb_add(world(), crate, tag, nullptr));
-        expect(WBI_END);
+        expect(WB_CONTACT_PHASE_END);
         ASSERT_OK(wb_remove(world(), crate, tag));
-        expect(WBI_BEGIN);
+        expect(WB_CONTACT_PHASE_BEGIN);
     }
     ASSERT_OK(wb_cluster_set_active(world(), 1, 0));
-    expect(WBI_END);
+    expect(WB_CONTACT_PHASE_END);
     ASSERT_OK(wb_cluster_set_active(world(), 1, 1));
-    expect(WBI_BEGIN);
+    expect(WB_CONTACT_PHASE_BEGIN);
     ASSERT_OK(wb_unload(world(), crate));
-    expect(WBI_END);
+    expect(WB_CONTACT_PHASE_END);
     EXPECT_FALSE(joint(rope).broken);
 }
 
@@ -238,14 +239,16 @@ TEST_F(Motion, DestroyingTheLastShapesStillEndsTheirContact) {
     ASSERT_OK(wb_world_clear(world()));
     const auto events = run(3);
     ASSERT_EQ(events.size(), 1U);
-    EXPECT_EQ(events[0].phase, WBI_END);
+    EXPECT_EQ(events[0].phase, WB_CONTACT_PHASE_END);
 }
 
 TEST_F(Motion, JointsHoldDistances) {
-    const auto hang = [&](int32_t kind, float x, float y) { return tie(kind, place(at(x, y), WBI_DYNAMIC)); };
+    const auto hang = [&](int32_t kind, float x, float y) { return tie(kind, place(at(x, y), dynamic_body)); };
     const auto reach = [&](wb_entity of) { return std::hypot(x(joint(of).a), y(joint(of).a)); };
-    const wb_entity pivot = hang(WBI_PIVOT, 1, 0), pin = hang(WBI_PIN, 3, -4), rope = hang(WBI_SLIDE, 0, 0);
-    const wb_entity groove = hang(WBI_GROOVE, 0, 0), spring = hang(WBI_SPRING, 0, -1), thread = hang(WBI_PIN, 0, -1);
+    const wb_entity pivot = hang(WB_JOINT_KIND_PIVOT, 1, 0), pin = hang(WB_JOINT_KIND_PIN, 3, -4),
+                    rope = hang(WB_JOINT_KIND_SLIDE, 0, 0);
+    const wb_entity groove = hang(WB_JOINT_KIND_GROOVE, 0, 0), spring = hang(WB_JOINT_KIND_SPRING, 0, -1),
+                    thread = hang(WB_JOINT_KIND_PIN, 0, -1);
     joint(pivot).anchor_a[0] = -1;
     joint(rope).max = 2;
     joint(groove).groove_end[0] = 3;
@@ -269,13 +272,14 @@ TEST_F(Motion, JointsHoldDistances) {
 TEST_F(Motion, JointsHoldAngles) {
     weightless();
     const auto wheel = [&](int32_t kind, float spin, wb_entity other = 0) {
-        const wb_entity entity = place(at(0, 0), WBI_DYNAMIC);
+        const wb_entity entity = place(at(0, 0), dynamic_body);
         body(entity).angular_velocity = spin;
         return tie(kind, entity, other);
     };
-    const wb_entity motor = wheel(WBI_MOTOR, 0), weak = wheel(WBI_MOTOR, 0), gear = wheel(WBI_GEAR, 0, joint(motor).a);
-    const wb_entity limit = wheel(WBI_ROTARY_LIMIT, 5), spring = wheel(WBI_ROTARY_SPRING, 0);
-    const wb_entity free = wheel(WBI_RATCHET, 2), caught = wheel(WBI_RATCHET, -2);
+    const wb_entity motor = wheel(WB_JOINT_KIND_MOTOR, 0), weak = wheel(WB_JOINT_KIND_MOTOR, 0),
+                    gear = wheel(WB_JOINT_KIND_GEAR, 0, joint(motor).a);
+    const wb_entity limit = wheel(WB_JOINT_KIND_ROTARY_LIMIT, 5), spring = wheel(WB_JOINT_KIND_ROTARY_SPRING, 0);
+    const wb_entity free = wheel(WB_JOINT_KIND_RATCHET, 2), caught = wheel(WB_JOINT_KIND_RATCHET, -2);
     joint(motor).rate = joint(weak).rate = 4;
     joint(weak).max_force = 0.1F;
     joint(gear).ratio = -0.3F;
@@ -296,7 +300,7 @@ TEST_F(Motion, JointsHoldAngles) {
 }
 
 TEST_F(Motion, JoinedBodiesTouchOnlyIfAsked) {
-    const wb_entity rope = tie(WBI_SLIDE, ball(at(0, 0)), ball(at(0.5F, 0)));
+    const wb_entity rope = tie(WB_JOINT_KIND_SLIDE, ball(at(0, 0)), ball(at(0.5F, 0)));
     joint(rope).max = 5;
     EXPECT_EQ(run(1).size(), 0U);
     joint(rope).collide = 1;

@@ -85,7 +85,7 @@ TEST_F(Search, ACrowdOfRoundedBoxesTouchesWhereTheirOutlinesDo) {
     Ids boxes;
     for (int i = 0; i < 60; i++) {
         const float x = 10 * unit(), y = 10 * unit();
-        boxes.push_back(box(at(x, y, 7 * unit()), i % 3 ? WBI_KINEMATIC : no_body, 2, 1));
+        boxes.push_back(box(at(x, y, 7 * unit()), i % 3 ? kinematic_body : no_body, 2, 1));
         shape(boxes.back()).radius = 0.4F;
     }
     std::vector<std::pair<wb_entity, wb_entity>> found, expected;
@@ -115,7 +115,7 @@ TEST_F(Search, ACharacterLandsWalksOverSeamsAndStopsAtWalls) {
     for (float x = 0; x < 10; x++) box(at(x, -0.5F), no_body);
     figure(at(8, 0), no_body, 0, {0, 0, 0, 9});
     box(at(8, 5), no_body, 4, 1);
-    const wb_entity hero = box(at(0, 30), WBI_KINEMATIC, 1, 2);
+    const wb_entity hero = box(at(0, 30), kinematic_body, 1, 2);
     EXPECT_FALSE(slide(hero, 0, -1).on_ground);
     EXPECT_TRUE(slide(hero, 0, -100).on_ground);
     EXPECT_NEAR(y(hero), 1, 0.003);
@@ -135,7 +135,7 @@ TEST_F(Search, ACharacterClimbsOnlyGentleSlopesAndJumpsThroughPlatforms) {
     floor();
     figure(at(2, 0), no_body, 0, {0, 0, 10, 0, 10, 5});
     figure(at(-2, 0), no_body, 0, {0, 0, -2, 0, -2, 6});
-    const wb_entity platform = box(at(0, 3), no_body, 2, 0.2F), hero = ball(at(0, 0.5F), WBI_KINEMATIC);
+    const wb_entity platform = box(at(0, 3), no_body, 2, 0.2F), hero = ball(at(0, 0.5F), kinematic_body);
     shape(platform).one_way[1] = 1;
     for (int i = 0; i < 50; i++) slide(hero, -0.1, -0.02);
     EXPECT_NEAR(y(hero), 0.5, 0.01);

@@ -97,7 +97,8 @@ setup-%:
 
 # CMake trees
 
-SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g" \
+# A sanitizer's report needs lines, and no variables.
+SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1" \
 	-DCMAKE_CXX_FLAGS_RELWITHDEBINFO=-g1
 CMAKE_demo := -DWB_TESTS=OFF
 CMAKE_release := -DWB_BENCH=ON "-DWB_BENCH_FLAGS=$(BENCH_FLAGS)" "-DEnTT_ROOT=$(CONDA)/peers"

@@ -49,6 +49,10 @@ endforeach()
 if(NOT MSVC)
     # SWIG spells uint64_t as unsigned long long, and some systems as unsigned long.
     target_compile_options(worldbit_python PRIVATE -Wno-incompatible-pointer-types)
+    if(WB_SANITIZE)
+        # Optimising the instrumented wrappers takes longer than it saves.
+        target_compile_options(worldbit_python PRIVATE -O0)
+    endif()
 endif()
 if(UNIX AND NOT APPLE)
     target_compile_options(worldbit_python_native PRIVATE -fno-plt)

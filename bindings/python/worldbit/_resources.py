@@ -110,10 +110,21 @@ class Resources(AppBase):
         }
         if is_in_world:
             members["_wb_ref"] = self._following(key, holder, view._wb_ref, marks)
+        if StructAt("wb_resource_desc", definition).flags & _native.WB_RESOURCE_EVENTS:
+            members |= {attribute: self._copying(layout.cls, type_id, attribute) for attribute in layout.fields}
         made: Any = object.__new__(type(layout.cls.__name__, (type(view),), members | methods))
         if not is_in_world:
             object.__setattr__(made, "_wb_ref", view._wb_ref)
         return made
+
+    def _copying(self, cls: type, type_id: int, attribute: str) -> property:
+        """The events of a frame come out as copies, since a live item that was kept would show a later frame's."""
+
+        def read(world: World) -> object:
+            value = world._codec(cls).decode(world, self._ask(_native.wb_app_resource_get, type_id))
+            return getattr(value, attribute)
+
+        return property(lambda view: self.world._locked(read, self.world))
 
     def _following(self, key: object, holder: World, ref: object, marks: bool) -> property:
         """A view of a world-scoped resource that is kept across a travel goes on to the new world's value."""

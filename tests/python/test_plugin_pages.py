@@ -8,7 +8,9 @@ import pytest
 import worldbit as wb
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-TABLE = dict(re.findall(r"^\| \[(\w+)\]\(([\w-]+\.md)", (DOCS / "plugins.md").read_text(encoding="utf-8"), re.MULTILINE))
+TABLE = dict(
+    re.findall(r"^\| \[(\w+)\]\(([\w-]+\.md)", (DOCS / "plugins.md").read_text(encoding="utf-8"), re.MULTILINE)
+)
 # The samples of particles.md need baked files; test_particles.py has their like.
 PAGES = sorted({*TABLE.values(), "plugins.md", "wrappers.md"} - {"particles.md"})
 

@@ -69,6 +69,7 @@ from ._observers import Observer
 from ._parameters import Columns, Res, ResMut, Writer
 from ._plugins import AppEvent, AppHook, AppNotice, Plugin
 from ._query import Batch, Query
+from ._records import Records
 from ._reflection import FieldInfo, TypeInfo
 from ._rollback import Checkpoint, Difference, Differs, Scope
 from ._saving import SaveOptions
@@ -191,6 +192,7 @@ __all__ = [
     "ReadOnlyError",
     "Reader",
     "Reason",
+    "Records",
     "Removed",
     "Report",
     "Res",

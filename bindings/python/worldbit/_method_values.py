@@ -14,6 +14,7 @@ from ._errors import ArgumentError, ArgumentTypeError, RangeError
 from ._fields import SCALAR_BY_ID, SCALARS, STRING
 from ._layout import Layout, scalar_layout
 from ._packing import Packed
+from ._records import records_of
 from ._world import World
 
 _NUMBERS = {np.dtype(each.code): each.id for each in SCALARS.values() if each.name not in ("entity", "string")}
@@ -115,6 +116,6 @@ class MethodParameter:
         layout = layout_of(world, type_id)
         memory = bytearray(_native.memory_at(buffer.data, buffer.count * layout.size))
         if type_id not in SCALAR_BY_ID:
-            return _columns.owned(world, layout, memory, buffer.count)
+            return records_of(world, layout, memory, buffer.count)
         array = np.frombuffer(memory, layout.dtype)
         return array.reshape(-1, self.width) if self.width > 1 else array

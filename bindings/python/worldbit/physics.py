@@ -296,7 +296,7 @@ class Physics:
 
     def raycast(
         self, x: float, y: float, to_x: float, to_y: float, radius: float = 0.0, mask: int = 4294967295,
-        sensors: bool = False) -> wb.Column:
+        sensors: bool = False) -> wb.Records[RayHit]:
         """
         Every shape that a ray enters, nearest first. Those that it starts in do not count.
 
@@ -307,7 +307,8 @@ class Physics:
         raise wrapping.unbound(self)
 
     def raycast_many(
-        self, rays: npt.ArrayLike, radius: float = 0.0, mask: int = 4294967295, sensors: bool = False) -> wb.Column:
+        self, rays: npt.ArrayLike, radius: float = 0.0, mask: int = 4294967295,
+        sensors: bool = False) -> wb.Records[RayHit]:
         """
         The nearest hit of each ray. That of a miss has no entity.
 
@@ -350,7 +351,7 @@ class Physics:
         """
         raise wrapping.unbound(self)
 
-    def contacts(self, entity: wb.Entity) -> wb.Column:
+    def contacts(self, entity: wb.Entity) -> wb.Records[Contact]:
         """What a body or a shape touched in the last step, with itself as `a`."""
         raise wrapping.unbound(self)
 

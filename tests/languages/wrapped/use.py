@@ -34,6 +34,7 @@ odd.twice(numbers)
 assert numbers.tolist() == [[2, 4], [6, 8]]
 path, moods = odd.trace(7)
 assert path.y.tolist() == [1, 2]
+assert list(path) == [path[0], assert_type(path[-1], Point)] == [Point(7, 1), Point(7, 2)]
 assert moods.tolist() == [Mood.VERY_CALM, Mood.N5]
 assert odd.echo(Point(1, 2)).y.tolist() == [2]
 assert odd.type("Crate") is Crate

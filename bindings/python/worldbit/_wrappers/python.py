@@ -12,7 +12,7 @@ from .._fields import SCALARS
 from .._method_calls import identifier
 from .._reflection import FieldInfo, TypeInfo, identifiers, match_key
 from .._schema import Category
-from .model import Method, Parameter, Unit, Wrapped, is_struct, short_name
+from .model import Method, Parameter, Unit, Wrapped, is_struct, scalar_of, short_name
 from .text import (
     NOTICE,
     WIDTH,
@@ -153,13 +153,13 @@ class _Writer:
         info = parameter.info
         if info is None:
             return self._use("wrapping.Items")
-        if info.category is Category.SCALAR:
+        if info.category is Category.SCALAR or (info.underlying and parameter.is_result):
             if not parameter.is_result and not parameter.is_writable:
                 return self._use("npt.ArrayLike")
-            name = np.dtype(SCALARS[info.name].code).name.replace("bool", "bool_")
+            name = np.dtype(SCALARS[scalar_of(info)].code).name.replace("bool", "bool_")
             return f"{self._use('npt.NDArray')}[{self._use(f'np.{name}')}]"
         if parameter.is_result:
-            return self._use("wb.Column")
+            return f"{self._use('wb.Records')}[{self.names[info.id]}]"
         return f"{self._use('Sequence')}[{self.names[info.id]}] | {self._use('wrapping.Items')}"
 
     def _annotation(self, parameter: Parameter) -> str:

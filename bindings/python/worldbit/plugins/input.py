@@ -174,7 +174,7 @@ class Input:
         """The sum of an action's scaled controls, clamped to the range from -1 to 1."""
         raise wrapping.unbound(self)
 
-    def record(self) -> wb.Column:
+    def record(self) -> wb.Records[InputState]:
         """All that this frame, or the last one, sees of the input."""
         raise wrapping.unbound(self)
 

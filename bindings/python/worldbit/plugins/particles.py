@@ -174,7 +174,7 @@ class Particles:
 
     def draw(
         self, camera: ParticleCamera | wrapping.Fields | None = None,
-        system: int = 0) -> tuple[wb.Column, npt.NDArray[np.uint32], int]:
+        system: int = 0) -> tuple[wb.Records[ParticleVertex], npt.NDArray[np.uint32], int]:
         """
         Builds the mesh of one system, or of all.
 

@@ -5,8 +5,8 @@
 
 // Shapes touch from this share of the slop away, so that one which is put exactly on another stays in contact.
 #define MARGIN 0.25
-// An overlap is pushed out at this rate: a tenth of it in each sixtieth of a second.
-#define RECOVERY 6.667
+// An overlap is pushed out at this rate: a quarter of it in a sixtieth of a second.
+#define RECOVERY 20
 
 // The last step's contacts that are still to be matched.
 typedef struct history {
@@ -157,12 +157,49 @@ static wb_status add_contact(wbi_contacts *contacts, wbi_scene *scene, history *
         former ? former->passing != 0
                : wbi_collider_lets_pass(a, manifold->normal) || wbi_collider_lets_pass(b, cpvneg(manifold->normal));
     if (!former && !memory->passing) wbi_array_push(&contacts->begun, index);
-    bool gives = scene->bodies.items[a->body].kind == WBI_DYNAMIC || scene->bodies.items[b->body].kind == WBI_DYNAMIC;
-    if (!gives || memory->passing || memory->contact.sensor) return WB_OK;
+    const bool a_gives = scene->bodies.items[a->body].kind == WBI_DYNAMIC;
+    const bool b_gives = scene->bodies.items[b->body].kind == WBI_DYNAMIC;
+    if ((!a_gives && !b_gives) || memory->passing || memory->contact.sensor) return WB_OK;
     wbi_arbiter *arbiter = &contacts->arbiters.items[contacts->arbiters.count++];
     arbiter->memory = index;
+    arbiter->mover = a_gives == b_gives ? NULL : a_gives ? a : b;
+    arbiter->ground = a_gives ? b->shape : a->shape;
+    arbiter->away = a_gives ? cpvneg(manifold->normal) : manifold->normal;
     init_arbiter(&arbiter->base, scene, a, b, manifold->normal);
     init_points(arbiter, manifold, former, delta);
+    return WB_OK;
+}
+
+// How far the ground of one contact stands out from the plane of another.
+static double protrusion(const wbi_arbiter *of, const wbi_arbiter *from) {
+    return wbi_shape_reach(of->ground, from->away) - wbi_shape_reach(from->ground, from->away);
+}
+
+// Of two contacts of one mover, one is needless if its ground lies behind the other's plane.
+static void level(wbi_contacts *contacts, wbi_arbiter *one, wbi_arbiter *other, double slop) {
+    if (!one->base.count || !other->base.count || cpvdot(one->away, other->away) > 1 - 1e-9) return;
+    double of_one = protrusion(one, other);
+    double of_other = protrusion(other, one);
+    if (cpfmin(of_one, of_other) > slop) return;
+    wbi_arbiter *hidden = of_one < of_other ? one : other;
+    cpVect away = hidden == one ? other->away : one->away;
+    hidden->base.count = 0;
+    wbi_vector_store(contacts->memories.items[hidden->memory].contact.normal,
+                     cpveql(hidden->away, hidden->base.n) ? away : cpvneg(away));
+}
+
+// A body that slides over tiles is sunk in by the slop, and would catch on the side of each next one.
+static wb_status smooth_seams(wbi_contacts *contacts, const wbi_scene *scene, double slop) {
+    if (contacts->arbiters.count < 2) return WB_OK;
+    WBI_TRY(wbi_array_reserve(&scene->service.allocator, &contacts->tallies, scene->colliders.count));
+    uint32_t *latest = memset(contacts->tallies.items, 0, scene->colliders.count * sizeof *latest);
+    wbi_arbiter *all = contacts->arbiters.items;
+    for (uint32_t i = 0; i < contacts->arbiters.count; i++) {
+        if (!all[i].mover) continue;
+        all[i].earlier = latest[all[i].mover->index];
+        latest[all[i].mover->index] = i + 1;
+        for (uint32_t j = all[i].earlier; j; j = all[j - 1].earlier) level(contacts, &all[i], &all[j - 1], slop);
+    }
     return WB_OK;
 }
 
@@ -187,6 +224,7 @@ wb_status wbi_contacts_gather(wbi_contacts *contacts, wbi_scene *scene, const wb
             WBI_TRY(add_contact(contacts, scene, &past, a, b, &manifold, delta));
     }
     advance(contacts, &past, NULL);
+    WBI_TRY(smooth_seams(contacts, scene, slop));
     return wbi_array_expect(allocator, &contacts->events, contacts->begun.count);
 }
 

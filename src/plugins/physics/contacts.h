@@ -8,6 +8,11 @@ typedef struct wbi_arbiter {
     cpArbiter base;
     struct cpContact points[2];
     uint32_t memory;
+    // Where only one of the two is dynamic: that one, the other's shape, and the way from there to it.
+    const wbi_collider *mover;
+    const cpShape *ground;
+    cpVect away;
+    uint32_t earlier; // The mover's previous such arbiter, counted from 1.
 } wbi_arbiter;
 
 typedef struct wbi_contacts {

@@ -169,3 +169,13 @@ bool wbi_manifold_find(const cpShape *a, const cpShape *b, double margin, wbi_ma
     }
     return manifold->count > 0;
 }
+
+double wbi_shape_reach(const cpShape *shape, cpVect direction) {
+    const cpCircleShape *circle = (const cpCircleShape *)shape;
+    if (shape->klass->type == CP_CIRCLE_SHAPE) return cpvdot(circle->tc, direction) + circle->r;
+    hull view;
+    view_hull(shape, &view);
+    double reach = -INFINITY;
+    for (int i = 0; i < view.count; i++) reach = cpfmax(reach, cpvdot(view.planes[i].v0, direction));
+    return reach + view.radius;
+}

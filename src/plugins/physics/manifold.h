@@ -17,4 +17,7 @@ typedef struct wbi_manifold {
 // Finds the points at which the shapes are at most `margin` apart, and says whether there are any.
 bool wbi_manifold_find(const cpShape *a, const cpShape *b, double margin, wbi_manifold *manifold);
 
+// How far a shape extends along a unit vector.
+double wbi_shape_reach(const cpShape *shape, cpVect direction);
+
 #endif

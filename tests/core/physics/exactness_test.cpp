@@ -103,7 +103,7 @@ TEST(Transfer, KeepsContactsUnderTheirNewIds) {
     const Lab lab;
     lab.floor();
     const wb_entity low = lab.box(at(0, 0.5F));
-    lab.joint(lab.tie(WB_JOINT_KIND_SLIDE, lab.box(at(0, 1.5F)), low)).collide = 1;
+    lab.joint(lab.tie(WB_JOINT_KIND_GEAR, lab.box(at(0, 1.5F)), low)).collide = 1;
     lab.joint(lab.tie(WB_JOINT_KIND_SLIDE, low)).max = 9;
     lab.run(60);
     ASSERT_OK(wb_cluster_register(lab.world(), 1));

@@ -117,6 +117,23 @@ TEST_F(Motion, MaterialsDecideBounceSlideAndDrag) {
     EXPECT_NEAR(body(parcel).velocity[0], 2, 1e-3);
 }
 
+TEST_F(Motion, BodiesSlideOverTilesWithoutCatchingButStopAtAStep) {
+    for (float left = 0; left < 12; left++) box(at(left, left < 11 ? -0.5F : -0.4F), no_body);
+    Ids sliders;
+    for (int i = 0; i < 12; i++) {
+        sliders.push_back(box(at(0, 0.6F)));
+        Shape &outline = shape(sliders.back());
+        outline.radius = i % 2 ? 0.05F : 0;
+        outline.friction = 0;
+        outline.group = body(sliders.back()).fixed_rotation = 1;
+        body(sliders.back()).velocity[0] = 3 + 0.1F * static_cast<float>(i);
+    }
+    for (const Contact &contact : run(120)) EXPECT_NEAR(contact.normal[1], 1, 1e-6);
+    for (int i = 0; i < 12; i++) EXPECT_NEAR(x(sliders[i]), 6 + 0.2 * i, 1e-3) << i;
+    run(120);
+    for (const wb_entity slider : sliders) EXPECT_NEAR(x(slider), 10, 0.02);
+}
+
 TEST_F(Motion, SensorsReportAndFiltersExclude) {
     const wb_entity ground = floor(), ghost = ball(at(0, 1)), masked = ball(at(5, 1)), kin = ball(at(10, 1));
     const wb_entity probe = ball(at(15, 1), kinematic_body);

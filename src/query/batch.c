@@ -20,15 +20,6 @@ static bool is_dense(const wbi_span *span) {
     return span->end - span->begin == span->count;
 }
 
-static uint64_t span_blocks(const wbi_span *span) {
-    return span->matches->rows.blocks & ~wbi_low_bits(span->begin / 64) & wbi_low_bits((span->end + 63) / 64);
-}
-
-static uint64_t span_rows(const wbi_span *span, uint32_t block) {
-    uint64_t rows = span->matches->rows.words[block] & wbi_low_bits(span->end - block * 64);
-    return span->begin > block * 64 ? rows & ~wbi_low_bits(span->begin % 64) : rows;
-}
-
 static wbi_column *column_for(const wbi_span *span, const wbi_output *output) {
     return wbi_column_of(span->matches->chunk, output->store->id);
 }
@@ -43,9 +34,9 @@ static wb_status list_entities(wbi_loop *loop, wbi_batch *batch) {
             for (uint32_t row = span->begin; row < span->end; row++) *next++ = wbi_entity_at(chunk, row);
             continue;
         }
-        for (uint64_t blocks = span_blocks(span); blocks;) {
+        for (uint64_t blocks = wbi_span_blocks(span); blocks;) {
             uint32_t block = wbi_take_bit(&blocks);
-            for (uint64_t rows = span_rows(span, block); rows;)
+            for (uint64_t rows = wbi_span_rows(span, block); rows;)
                 *next++ = wbi_entity_at(chunk, block * 64 + wbi_take_bit(&rows));
         }
     }
@@ -56,10 +47,10 @@ static wb_status list_entities(wbi_loop *loop, wbi_batch *batch) {
 static bool list_presence(const wbi_batch *batch, const wbi_output *output, uint8_t *next) {
     uint64_t missing = 0;
     for (const wbi_span *span = batch->spans, *end = span + batch->span_count; span < end; span++) {
-        for (uint64_t blocks = span_blocks(span); blocks;) {
+        for (uint64_t blocks = wbi_span_blocks(span); blocks;) {
             uint32_t block = wbi_take_bit(&blocks);
             uint64_t visible = wbi_visible_rows(column_for(span, output), output->flags, block);
-            uint64_t rows = span_rows(span, block);
+            uint64_t rows = wbi_span_rows(span, block);
             missing |= rows & ~visible;
             while (rows) *next++ = visible >> wbi_take_bit(&rows) & 1;
         }
@@ -111,11 +102,14 @@ static wb_status lend(wbi_loop *loop, const wbi_span *span, const wbi_output *ou
     WBI_TRY(wbi_array_expect(storage_of(loop)->allocator, &loop->loans, 1));
     wbi_loan *loan = scratch(loop, sizeof *loan);
     if (!loan) return WB_ERROR_MEMORY;
-    *loan = (wbi_loan){
-        .column = column, .slab = slab, .data = data, .writable = output->writable, .rows.blocks = span_blocks(span)};
+    *loan = (wbi_loan){.column = column,
+                       .slab = slab,
+                       .data = data,
+                       .writable = output->writable,
+                       .rows.blocks = wbi_span_blocks(span)};
     for (uint64_t blocks = loan->rows.blocks; blocks;) {
         uint32_t block = wbi_take_bit(&blocks);
-        loan->rows.words[block] = span_rows(span, block);
+        loan->rows.words[block] = wbi_span_rows(span, block);
         loan->live[block] = loan->rows.words[block] & wbi_visible_rows(column, output->flags, block);
     }
     wbi_loan_begin(storage_of(loop), loan);
@@ -197,16 +191,16 @@ void wbi_batch_commit(const wbi_loop *loop, const wbi_batch *batch) {
         for (const wbi_output *output = filter->outputs; output < filter->outputs + filter->output_count; output++) {
             if (!output->writable || !(output->store->flags & WBI_WATCHED)) continue;
             wbi_column *column = column_for(span, output);
-            for (uint64_t blocks = column ? span_blocks(span) : 0; blocks;) {
+            for (uint64_t blocks = column ? wbi_span_blocks(span) : 0; blocks;) {
                 uint32_t block = wbi_take_bit(&blocks);
                 wbi_marks_add(column, WBI_CHANGED, block,
-                              span_rows(span, block) & wbi_visible_rows(column, output->flags, block));
+                              wbi_span_rows(span, block) & wbi_visible_rows(column, output->flags, block));
             }
         }
         // After the marking, so that a query is not told of its own writes.
-        for (uint64_t blocks = filter->has_changes ? span_blocks(span) : 0; blocks;) {
+        for (uint64_t blocks = filter->has_changes ? wbi_span_blocks(span) : 0; blocks;) {
             uint32_t block = wbi_take_bit(&blocks);
-            wbi_query_consume(loop->query, span->matches->chunk, block, span_rows(span, block));
+            wbi_query_consume(loop->query, span->matches->chunk, block, wbi_span_rows(span, block));
         }
     }
 }

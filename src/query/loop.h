@@ -25,6 +25,15 @@ typedef struct wbi_span {
     uint32_t begin, end, count;
 } wbi_span;
 
+WBI_INLINE uint64_t wbi_span_blocks(const wbi_span *span) {
+    return span->matches->rows.blocks & ~wbi_low_bits(span->begin / 64) & wbi_low_bits((span->end + 63) / 64);
+}
+
+WBI_INLINE uint64_t wbi_span_rows(const wbi_span *span, uint32_t block) {
+    uint64_t rows = span->matches->rows.words[block] & wbi_low_bits(span->end - block * 64);
+    return span->begin > block * 64 ? rows & ~wbi_low_bits(span->begin % 64) : rows;
+}
+
 typedef struct wbi_batch {
     wb_batch visible;
     uint8_t **slabs; // Behind each column.
@@ -51,6 +60,7 @@ typedef struct wbi_loop {
     WBI_ARRAY(wbi_loan *) loans;
     WBI_ARRAY(uint8_t *) copies;
     WBI_ARRAY(const wb_batch *) collected;
+    const wbi_batch *current; // What wbi_loop_next has handed out.
 } wbi_loop;
 
 wb_status wbi_loop_open(wbi_query *query, uint32_t mode, wbi_loop **opened);

@@ -10,7 +10,8 @@ typedef struct wbi_queries {
     wbi_chain all;
     wbi_storage *storage;
     const wbi_kernels *kernels;
-    wbi_bitset listed; // Scratch: the chunks that a filter's lists name.
+    wbi_bitset listed;  // Scratch: the chunks that a filter's lists name.
+    uint32_t differing; // How many of them have been asked for their differences.
 } wbi_queries;
 
 typedef struct wbi_query {
@@ -19,7 +20,8 @@ typedef struct wbi_query {
     wb_query handle;
     wbi_node node;
     struct wbi_loop *spare; // Closed, but with its matches cached.
-    uint32_t runs;          // wbi_run calls under way, which forbid destroying it.
+    struct wbi_differences *differences;
+    uint32_t runs; // wbi_run calls under way, which forbid destroying it.
 } wbi_query;
 
 wb_status wbi_query_create(wbi_queries *queries, const wbi_registry *registry, const wb_query_desc *desc,

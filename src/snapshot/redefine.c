@@ -74,8 +74,11 @@ static wb_status replace(redefinition *r, const wbi_type *old, const wb_type_des
     WBI_TRY(wbi_category_check(old, type));
     if (wbi_type_has(old, WB_TYPE_SEALED))
         return wbi_fail(WB_ERROR_TYPE, "%s is sealed, since compiled code relies on its layout", old->desc.name);
-    if (!store || !store->watchers.count || wbi_type_has(type, WB_TYPE_TRACKED)) return WB_OK;
-    return wbi_fail(WB_ERROR_BUSY, "%s must stay tracked while a query has a change term for it", old->desc.name);
+    for (uint32_t i = 0; store && !wbi_type_has(type, WB_TYPE_TRACKED) && i < store->watchers.count; i++) {
+        if (store->watchers.items[i]->of_differences) continue;
+        return wbi_fail(WB_ERROR_BUSY, "%s must stay tracked while a query has a change term for it", old->desc.name);
+    }
+    return WB_OK;
 }
 
 static wb_status build(redefinition *r, entry *one, uint32_t depth) {

@@ -73,6 +73,15 @@ WB_API wb_status wb_query_entities(wb_query query, wb_entity *out, uint32_t capa
 /// 1 if the entity is loaded and matches; else 0.
 WB_API uint32_t wb_query_matches(wb_query query, wb_entity entity);
 
+/// For a cache of the matches: lists, in slot order, the slots that have begun or ceased to match since the previous
+/// call, or whose columns were written. Each comes as its latest id; wb_query_matches tells whether it is a match now.
+/// A writable batch counts when it is handed out, and again when it comes back. The types need not be tracked, but from
+/// the first call on they cost as much to write as if they were. What does not fit is not listed again. `count` is
+/// WB_ALL_DIFFERENT at the first call and when wb_world_epoch has moved. The query needs a read or write term, and no
+/// optional or change term.
+WB_API wb_status wb_query_differences(wb_query query, wb_entity *out, uint32_t capacity, uint32_t *count);
+#define WB_ALL_DIFFERENT 0xFFFFFFFFu
+
 // These do to all matches what the bulk call of the same name does, and count as handing them out.
 
 WB_API wb_status wb_query_add(wb_query query, wb_type type, const void *value);

@@ -184,3 +184,31 @@ TEST(Changes, ThatObserversMakeDuringAWholeQueryCallAreReportedNextTime) {
     EXPECT_OK(wb_query_add(changed, ENEMY, nullptr));
     EXPECT_EQ(visit(changed), Ids{entities[1]});
 }
+
+TEST(Changes, DifferencesListWhoCameWentOrWasWrittenTrackedOrNot) {
+    const World world;
+    const Ids entities = world.spawn_many(5000, {VELOCITY});
+    const wb_query cached = query(world, {term(VELOCITY, WB_TERM_READ), term(ENEMY, WB_TERM_WITHOUT)});
+    Ids found(4);
+    uint32_t count = 0;
+    const auto ask = [&] {
+        EXPECT_OK(wb_query_differences(cached, found.data(), found.size(), &count));
+        return count;
+    };
+    EXPECT_EQ(ask(), WB_ALL_DIFFERENT);
+    world.add(entities[0], POSITION);
+    EXPECT_EQ(ask(), 0u);
+    const wb_entity newborn = world.spawn({VELOCITY});
+    world.mut<Velocity>(entities[4500]);
+    world.add(entities[70], ENEMY);
+    world.destroy(entities[1]);
+    EXPECT_EQ(ask(), 4u);
+    EXPECT_EQ(found, (Ids{entities[1], entities[70], entities[4500], newborn}));
+    visit(query(world, {term(VELOCITY, WB_TERM_WRITE)}));
+    EXPECT_EQ(ask(), 4999u);
+    EXPECT_EQ(ask(), 0u);
+    ASSERT_OK(wb_world_trim(world));
+    EXPECT_EQ(ask(), WB_ALL_DIFFERENT);
+    EXPECT_FAILS(wb_query_differences(query(world, {term(ENEMY, WB_TERM_WITH)}), nullptr, 0, &count), WB_ERROR_ARGUMENT,
+                 "a read or write term");
+}

@@ -80,7 +80,7 @@ static wb_status pass_buffer(call *c, uint32_t i) {
     if (given->count && !given->data) return WRONG("the buffer of %" PRIu64 " items is null", given->count);
     if (given->count % param->width)
         return WRONG("its rows have %u items each, but the buffer has %" PRIu64, param->width, given->count);
-    c->cells[i].buffer = (wb_argument){sizeof(wb_argument), given->type, given->data, given->count};
+    c->cells[i].buffer = (wb_argument){sizeof(wb_argument), given->type, given->data, given->count, given->width};
     return WB_OK;
 }
 
@@ -142,6 +142,7 @@ static wb_status hand_back(const call *c, uint32_t i, wb_argument *to) {
     if (param->flags & WB_ARG_BUFFER) {
         if (param->type) result.type = param->type;
         if (!result.data) result.count = 0;
+        if (result.width && result.count % result.width) result.width = 0;
     } else if (type->id == WB_STRING) {
         const char *text = c->cells[i].text ? c->cells[i].text : "";
         result = (wb_argument){sizeof result, WB_STRING, (void *)text, strlen(text)};

@@ -106,7 +106,8 @@ class _Method:
         except Error as error:
             error.args = (f"{self.title}, parameter {parameter.name!r}: {error}",)
             raise
-        return Struct("wb_argument", type=type_id, data=data, count=count)
+        has_rows = type_id in SCALAR_BY_ID and isinstance(data, np.ndarray) and data.ndim > 1
+        return Struct("wb_argument", type=type_id, data=data, count=count, width=data.shape[-1] if has_rows else 0)
 
 
 def _as_function(app: AppBase, method: _Method) -> Callable[..., Any]:

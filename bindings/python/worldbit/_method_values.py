@@ -118,4 +118,5 @@ class MethodParameter:
         if type_id not in SCALAR_BY_ID:
             return records_of(world, layout, memory, buffer.count)
         array = np.frombuffer(memory, layout.dtype)
-        return array.reshape(-1, self.width) if self.width > 1 else array
+        width = self.width if self.width > 1 else buffer.width
+        return array.reshape(-1, width) if width else array

@@ -46,6 +46,9 @@ typedef struct wb_argument {
     wb_type type;   ///< Of what `data` points at. 0 leaves the argument out.
     void *data;     ///< The value; for WB_STRING the text itself, terminated; for a buffer its first item.
     uint64_t count; ///< A buffer's items: its rows times its width.
+    /// The items in a row, for a buffer whose parameter leaves that open; 0 if it is not known. A method may check it
+    /// going in, and set it in a result.
+    uint64_t width;
 } wb_argument;
 
 /// The one signature that suits every method. `args` has an item per parameter: the address of the value where the
@@ -82,8 +85,8 @@ WB_API wb_status wb_method_call(wb_app app, wb_type resource, const char *name, 
 #define WB_METHOD(text, c_function, array, ...) \
     {.struct_size = sizeof(wb_method_desc), .name = (text), .function = WB_FUNCTION(c_function), .params = (array), \
      .param_count = WB_COUNT(array), .doc = __VA_ARGS__}
-#define WB_ARGUMENT(type, address) {sizeof(wb_argument), (type), (void *)(address), 0}
-#define WB_BUFFER(type, items, count) {sizeof(wb_argument), (type), (void *)(items), (count)}
+#define WB_ARGUMENT(type, address) {sizeof(wb_argument), (type), (void *)(address), 0, 0}
+#define WB_BUFFER(type, items, count) {sizeof(wb_argument), (type), (void *)(items), (count), 0}
 // clang-format on
 #endif
 

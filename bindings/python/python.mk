@@ -4,6 +4,7 @@ PIP_NUMPY := numpy~=2.3
 PIP_MATPLOTLIB := matplotlib~=3.10
 PIP_DASK := distributed~=2026.11
 PIP_ESPER := esper~=3.8
+PIP_SCIPY := scipy~=1.17
 PIP_NUMBA := numba~=0.68
 WITH_PYTHON := -DWB_PYTHON=ON "-DPython_EXECUTABLE=$(PYTHON)"
 
@@ -17,11 +18,11 @@ CMAKE_demo += $(WITH_PYTHON)
 CMAKE_release += $(WITH_PYTHON)
 CMAKE_asan += $(WITH_PYTHON)
 
-PIP_python += $(PIP_DASK) msgpack~=1.1
+PIP_python += $(PIP_SCIPY) $(PIP_DASK) msgpack~=1.1
 PIP_python += $(PIP_PYTEST) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_NUMBA) pandas~=3.0 mypy~=2.5.0
-PIP_python_bench := $(PIP_NUMPY) $(PIP_ESPER)
-PIP_lint += $(PIP_DASK) $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
-MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows.py
+PIP_python_bench := $(PIP_NUMPY) $(PIP_ESPER) $(PIP_SCIPY)
+PIP_lint += $(PIP_SCIPY) $(PIP_DASK) $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
+MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows.py tests/bench/python_spatial_rows.py
 
 .PHONY: demo-python test-python check-python bench-python
 python-package-%: configure-%
@@ -51,3 +52,4 @@ check-python: setup-python python-package-asan
 bench: bench-python
 bench-python: setup-python_bench python-package-release
 	PYTHONPATH="$(RELEASE)/python" "$(PYTHON)" tests/bench/python_rows.py $(if $(QUICK),--quick)
+	PYTHONPATH="$(RELEASE)/python" "$(PYTHON)" tests/bench/python_spatial_rows.py $(if $(QUICK),--quick)

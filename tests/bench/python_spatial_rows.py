@@ -54,7 +54,7 @@ class Scene:
         self.component: Any = Point2 if dimensions == 2 else Point3
         self.app = wb.App(self.component)
         self.ids = self.app.world.spawn_many(count, self.component)
-        self.spatial: Any = self.app.resource("Spatial")
+        self.spatial = self.app.resource(wb.Spatial)
         self.spatial.add_index("all", self.component, wrap=[self.side] * dimensions if wraps else None)
         self.move()
 

@@ -27,7 +27,7 @@ def scene(request):
     app = wb.App(Place, Hunter)
     ids = app.world.spawn_many(len(points), {Place: points})
     app.world.add_many(ids[::10], Hunter)
-    spatial = app.resource("Spatial")
+    spatial = app.resource(wb.Spatial)
     options = {"field": "x, y" if dimensions == 2 else "", "wrap": period and [period] * dimensions}
     spatial.add_index("all", Place, **options)
     spatial.add_index("hunters", Place, with_=Hunter, **options)

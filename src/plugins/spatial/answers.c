@@ -18,36 +18,21 @@ static void read_point(const wbi_index *index, wbi_points points, uint32_t i, do
     at[2] = index->position.dimensions == 3 ? from[2] : 0;
 }
 
-// Sorts `hits`, which are distinct and below 2^31, and returns where they are then.
-static const uint32_t *sort_hits(wbi_answers *a, uint32_t limit) {
-    enum { FEW = 64, LANES = 4 };
-    uint32_t *from = a->hits.items;
-    uint32_t *to = a->sorted.items;
-    uint32_t count = a->hits.count;
-    if (count <= FEW) {
-        // Counting the lesser ones has no branch to mispredict, and vectorises.
-        int32_t padded[FEW + LANES];
-        for (uint32_t i = 0; i < count; i++) padded[i] = (int32_t)from[i];
-        for (uint32_t lane = 0; lane < LANES; lane++) padded[count + lane] = INT32_MAX;
-        for (uint32_t i = 0; i < count; i += LANES) {
-            uint32_t lesser[LANES] = {0};
-            for (uint32_t j = 0; j < count; j++) {
-                for (uint32_t lane = 0; lane < LANES; lane++) lesser[lane] += padded[j] < padded[i + lane];
-            }
-            for (uint32_t lane = 0; lane < LANES; lane++) to[lesser[lane]] = (uint32_t)padded[i + lane];
-        }
-        return to;
+// Many points are searched in the order of a grid of their own, in which each search finds most of what it reads in the
+// cache. They are so many that settling the index adds little.
+static bool is_many(const wbi_index *index, wbi_points points) {
+    return points.count >= 64 && points.count >= index->grid.entities.count / REBUILD_COST;
+}
+
+static wb_status arrange(wbi_answers *a, wbi_index *index, wbi_points points) {
+    WBI_TRY(wbi_index_settle(index));
+    WBI_TRY(wbi_array_reserve(a->allocator, &a->points, points.count));
+    for (uint32_t i = 0; i < points.count; i++) {
+        read_point(index, points, i, a->points.items[i].at);
+        (void)wbi_index_place(index, a->points.items[i].at);
     }
-    for (uint32_t shift = 0; shift < 32 && limit >> shift; shift += 8) {
-        uint32_t starts[257] = {0};
-        for (uint32_t i = 0; i < count; i++) starts[(from[i] >> shift & 255) + 1]++;
-        for (uint32_t digit = 0; digit < 256; digit++) starts[digit + 1] += starts[digit];
-        for (uint32_t i = 0; i < count; i++) to[starts[from[i] >> shift & 255]++] = from[i];
-        uint32_t *spare = from;
-        from = to;
-        to = spare;
-    }
-    return from;
+    a->centers.allocator = a->allocator;
+    return wbi_grid_build(&a->centers, a->points.items, points.count);
 }
 
 // Appends a region's entities in slot order.
@@ -57,9 +42,9 @@ static wb_status append_region(wbi_answers *a, const wbi_index *index, const wbi
     WBI_TRY(wbi_grid_within(grid, region, 0, &a->hits));
     uint32_t count = a->hits.count;
     WBI_TRY(wbi_answers_check((uint64_t)a->entities.count + count));
-    WBI_TRY(wbi_array_reserve(a->allocator, &a->sorted, count + 1));
     WBI_TRY(wbi_array_expect(a->allocator, &a->entities, count + index->loose.count));
-    const uint32_t *ranks = sort_hits(a, grid->entities.count);
+    const uint32_t *ranks = wbi_ranks_sort(a, a->hits.items, count, grid->entities.count);
+    if (!ranks) return WB_ERROR_MEMORY;
     uint32_t next = 0;
     for (uint32_t i = 0; i < index->loose.count; i++) {
         const wbi_spot *spot = &index->loose.items[i];
@@ -81,6 +66,10 @@ static wb_status begin_regions(wbi_answers *a, wbi_index *index, uint32_t count)
 }
 
 wb_status wbi_answer_balls(wbi_answers *answers, wbi_index *index, wbi_points centers, double radius) {
+    if (is_many(index, centers)) {
+        WBI_TRY(arrange(answers, index, centers));
+        return wbi_answer_each_ball(answers, &answers->centers, &index->grid, radius);
+    }
     WBI_TRY(begin_regions(answers, index, centers.count));
     for (uint32_t i = 0; i < centers.count; i++) {
         double at[3];
@@ -142,8 +131,28 @@ static void fill_row(const wbi_answers *a, uint32_t row, uint32_t width, const w
     }
 }
 
+static wb_status find_for_each(wbi_answers *a, const wbi_grid *centers, wbi_index *index, wbi_nearness nearness) {
+    wbi_nearest search;
+    WBI_TRY(begin_nearest(a, index, centers->entities.count, nearness, &search));
+    for (uint32_t rank = 0; rank < centers->entities.count; rank++) {
+        if (centers->places.items[rank] == WBI_GRID_NOWHERE) fill_row(a, rank, nearness.count, NULL, 0);
+    }
+    for (uint32_t i = 0; i < centers->spots.count; i++) {
+        size_t row = (size_t)centers->ranks.items[i] * nearness.count;
+        WBI_PREFETCH(&a->entities.items[row]);
+        WBI_PREFETCH(&a->distances.items[row]);
+        wbi_nearest_find(&search, centers->spots.items[i].at, centers->spots.items[i].entity);
+        fill_row(a, centers->ranks.items[i], nearness.count, search.found, search.count);
+    }
+    return WB_OK;
+}
+
 wb_status wbi_answer_nearest(wbi_answers *answers, wbi_index *index, wbi_points centers, wbi_nearness nearness,
                              wb_entity except) {
+    if (!except && is_many(index, centers)) {
+        WBI_TRY(arrange(answers, index, centers));
+        return find_for_each(answers, &answers->centers, index, nearness);
+    }
     wbi_nearest search;
     WBI_TRY(begin_nearest(answers, index, centers.count, nearness, &search));
     for (uint32_t i = 0; i < centers.count; i++) {
@@ -157,19 +166,8 @@ wb_status wbi_answer_nearest(wbi_answers *answers, wbi_index *index, wbi_points 
 }
 
 wb_status wbi_answer_neighbors(wbi_answers *answers, wbi_index *index, wbi_index *other, wbi_nearness nearness) {
-    const wbi_grid *grid = &index->grid;
-    wbi_nearest search;
     WBI_TRY(wbi_index_settle(index));
-    WBI_TRY(begin_nearest(answers, other, grid->entities.count, nearness, &search));
-    for (uint32_t rank = 0; rank < grid->entities.count; rank++) {
-        if (grid->places.items[rank] == WBI_GRID_NOWHERE) fill_row(answers, rank, nearness.count, NULL, 0);
-    }
-    // In the grid's order, each search finds in the cache most of what it reads.
-    for (uint32_t i = 0; i < grid->spots.count; i++) {
-        wbi_nearest_find(&search, grid->spots.items[i].at, grid->spots.items[i].entity);
-        fill_row(answers, grid->ranks.items[i], nearness.count, search.found, search.count);
-    }
-    return WB_OK;
+    return find_for_each(answers, &index->grid, other, nearness);
 }
 
 wb_status wbi_answer_rows(wbi_answers *answers, wbi_index *index, const wb_entity *entities, uint64_t count) {
@@ -203,6 +201,8 @@ void wbi_answers_free(wbi_answers *answers) {
     wbi_numbers *const numbers[] = {&answers->hits, &answers->sorted, &answers->ends, &answers->firsts,
                                     &answers->seconds};
     for (size_t i = 0; i < 5; i++) wbi_array_free(answers->allocator, numbers[i]);
+    wbi_grid_free(&answers->centers);
+    wbi_array_free(answers->allocator, &answers->points);
     wbi_array_free(answers->allocator, &answers->entities);
     wbi_array_free(answers->allocator, &answers->partners);
     wbi_array_free(answers->allocator, &answers->distances);

@@ -21,6 +21,8 @@ typedef struct wbi_answers {
 
     wbi_numbers hits, sorted, ends, firsts, seconds;
     WBI_ARRAY(wbi_neighbor) neighbors;
+    wbi_spots points; // Their entities stay 0.
+    wbi_grid centers;
 } wbi_answers;
 
 // Points, each with as many coordinates as the index has.
@@ -50,13 +52,21 @@ wb_status wbi_answer_pairs(wbi_answers *answers, wbi_index *index, wbi_index *ot
 // Fills `rows`, and leaves the other answers alone, since `entities` may be one of them.
 wb_status wbi_answer_rows(wbi_answers *answers, wbi_index *index, const wb_entity *entities, uint64_t count);
 
+void wbi_answers_free(wbi_answers *answers);
+
+// Between the parts of the plugin.
+
+// As wbi_answer_balls, around the spots of `centers`, and leaving out each one's own entity. `grid` is settled.
+wb_status wbi_answer_each_ball(wbi_answers *answers, const wbi_grid *centers, const wbi_grid *grid, double radius);
+
+// Sorts ranks that are distinct and below `limit`, and returns where they are then; NULL if memory ran out.
+const uint32_t *wbi_ranks_sort(wbi_answers *answers, uint32_t *ranks, uint32_t count, uint32_t limit);
+
 // Fails if an answer would have more than WBI_MOST_ANSWERS items.
 WBI_INLINE wb_status wbi_answers_check(uint64_t count) {
     if (WBI_LIKELY(count <= WBI_MOST_ANSWERS)) return WB_OK;
     return wbi_fail(WB_ERROR_FULL, "the answer would have more than %d items: ask for less at a time",
                     WBI_MOST_ANSWERS);
 }
-
-void wbi_answers_free(wbi_answers *answers);
 
 #endif

@@ -113,6 +113,17 @@ Table apps() {
     }};
 }
 
+Table transforms() {
+    return {"Transforms, where plain C recomputes all", {
+        {"transforms-flat", "all move, and none has a parent", NS, SMALL, {plain(4)}, 2},
+        {"transforms-trees", "all move, in trees of 40", NS, SMALL, {plain(4)}, 2},
+        {"transforms-shuffled", "the same, their slots shuffled", NS, SMALL, {plain(4)}, 2},
+        {"transforms-roots", "the trees' roots move", NS, SMALL, {plain(4)}, 2},
+        {"transforms-few", "one in 999 moves", NS, SMALL, {plain(0.25)}, 2},
+        {"transforms-still", "none moves", NS, SMALL, {plain(0.01)}, 2},
+    }};
+}
+
 Table physics() {
     return {"Physics, where plain C is a cpSpace of Chipmunk", {
         {"physics-pile", "1,000 bodies in a pile", "µs per step", {0}, {plain(1.25)}, 3},
@@ -132,7 +143,8 @@ Table particles() {
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(), entities(), iteration(), snapshots(), footprint(), scaling(), apps(), physics(), particles()};
+    return {frame(),   entities(), iteration(),  snapshots(), footprint(),
+            scaling(), apps(),     transforms(), physics(),   particles()};
 }
 
 } // namespace bench

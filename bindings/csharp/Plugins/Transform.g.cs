@@ -86,7 +86,7 @@ namespace Worldbit
             _methods.Call("update", default);
         }
 
-        /// <summary>Where an entity was in the world at the last update.</summary>
+        /// <summary>Where an entity is in the world.</summary>
         public (float X, float Y, float Z) Position(Entity entity)
         {
             float xResult = default;
@@ -96,6 +96,150 @@ namespace Worldbit
                 _methods.Value(&entity), _methods.Value(&xResult), _methods.Value(&yResult), _methods.Value(&zResult) };
             _methods.Call("position", arguments);
             return (xResult, yResult, zResult);
+        }
+
+        /// <summary>An entity's rotation in the world, as a quaternion of length 1.</summary>
+        public (float X, float Y, float Z, float W) Rotation(Entity entity)
+        {
+            float xResult = default;
+            float yResult = default;
+            float zResult = default;
+            float wResult = default;
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&xResult), _methods.Value(&yResult), _methods.Value(&zResult),
+                _methods.Value(&wResult) };
+            _methods.Call("rotation", arguments);
+            return (xResult, yResult, zResult, wResult);
+        }
+
+        /// <summary>An entity's heading in the world, from -pi to pi.</summary>
+        /// <returns>In radians about z, from x towards y.</returns>
+        public float Angle(Entity entity)
+        {
+            float angleResult = default;
+            Span<Argument> arguments = stackalloc[] { _methods.Value(&entity), _methods.Value(&angleResult) };
+            _methods.Call("angle", arguments);
+            return angleResult;
+        }
+
+        /// <summary>The lengths of an entity's axes in the world. A mirrored one is negative.</summary>
+        public (float X, float Y, float Z) Scale(Entity entity)
+        {
+            float xResult = default;
+            float yResult = default;
+            float zResult = default;
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&xResult), _methods.Value(&yResult), _methods.Value(&zResult) };
+            _methods.Call("scale", arguments);
+            return (xResult, yResult, zResult);
+        }
+
+        /// <summary>Where a point of an entity's own space is in the world.</summary>
+        public (float WorldX, float WorldY, float WorldZ) ToWorld(Entity entity, float x, float y, float z = 0.0f)
+        {
+            float worldXResult = default;
+            float worldYResult = default;
+            float worldZResult = default;
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&x), _methods.Value(&y), _methods.Value(&z),
+                _methods.Value(&worldXResult), _methods.Value(&worldYResult), _methods.Value(&worldZResult) };
+            _methods.Call("to_world", arguments);
+            return (worldXResult, worldYResult, worldZResult);
+        }
+
+        /// <summary>Where a point of the world is in an entity's own space.</summary>
+        public (float LocalX, float LocalY, float LocalZ) ToLocal(Entity entity, float x, float y, float z = 0.0f)
+        {
+            float localXResult = default;
+            float localYResult = default;
+            float localZResult = default;
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&x), _methods.Value(&y), _methods.Value(&z),
+                _methods.Value(&localXResult), _methods.Value(&localYResult), _methods.Value(&localZResult) };
+            _methods.Call("to_local", arguments);
+            return (localXResult, localYResult, localZResult);
+        }
+
+        /// <summary>Where each entity is in the world.</summary>
+        /// <returns>Rows of 3. It is overwritten by the next call of this method.</returns>
+        public Span<float> PositionMany(ReadOnlySpan<Entity> entities)
+        {
+            fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+            {
+                Span<Argument> arguments = stackalloc[] {
+                    _methods.Buffer(entitiesAt, entities.Length), _methods.Buffer((float*)null, 0) };
+                _methods.Call("position_many", arguments);
+                return _methods.Keep<float>("position_many.positions", arguments[1]);
+            }
+        }
+
+        /// <summary>Each entity's heading in the world.</summary>
+        /// <returns>It is overwritten by the next call of this method.</returns>
+        public Span<float> AngleMany(ReadOnlySpan<Entity> entities)
+        {
+            fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+            {
+                Span<Argument> arguments = stackalloc[] {
+                    _methods.Buffer(entitiesAt, entities.Length), _methods.Buffer((float*)null, 0) };
+                _methods.Call("angle_many", arguments);
+                return _methods.Keep<float>("angle_many.angles", arguments[1]);
+            }
+        }
+
+        /// <summary>Moves an entity to a point of the world.</summary>
+        public void SetPosition(Entity entity, float x, float y, float z = 0.0f)
+        {
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&x), _methods.Value(&y), _methods.Value(&z) };
+            _methods.Call("set_position", arguments);
+        }
+
+        /// <summary>Moves each entity to its point of the world; all of them or none.</summary>
+        /// <param name="positions">Rows of 3.</param>
+        public void SetPositionMany(ReadOnlySpan<Entity> entities, ReadOnlySpan<float> positions)
+        {
+            fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+            fixed (float* positionsAt = &MemoryMarshal.GetReference(positions))
+            {
+                Span<Argument> arguments = stackalloc[] {
+                    _methods.Buffer(entitiesAt, entities.Length), _methods.Buffer(positionsAt, positions.Length) };
+                _methods.Call("set_position_many", arguments);
+            }
+        }
+
+        /// <summary>Gives an entity a rotation in the world, as a quaternion of any length.</summary>
+        public void SetRotation(Entity entity, float x, float y, float z, float w)
+        {
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&x), _methods.Value(&y), _methods.Value(&z),
+                _methods.Value(&w) };
+            _methods.Call("set_rotation", arguments);
+        }
+
+        /// <summary>Gives an entity a heading in the world.</summary>
+        /// <param name="angle">In radians about z, from x towards y.</param>
+        public void SetAngle(Entity entity, float angle)
+        {
+            Span<Argument> arguments = stackalloc[] { _methods.Value(&entity), _methods.Value(&angle) };
+            _methods.Call("set_angle", arguments);
+        }
+
+        /// <summary>Sets or adds an entity's LocalTransform, which is relative to its parent. It keeps its z.</summary>
+        /// <param name="angle">In radians about z, from x towards y.</param>
+        public void Place2d(Entity entity, float x, float y, float angle = 0.0f, float scale = 1.0f)
+        {
+            Span<Argument> arguments = stackalloc[] {
+                _methods.Value(&entity), _methods.Value(&x), _methods.Value(&y), _methods.Value(&angle),
+                _methods.Value(&scale) };
+            _methods.Call("place_2d", arguments);
+        }
+
+        /// <summary>Gives an entity another parent, and keeps its pose in the world.</summary>
+        /// <param name="parent">By default, none.</param>
+        public void Reparent(Entity entity, Entity parent = default)
+        {
+            Span<Argument> arguments = stackalloc[] { _methods.Value(&entity), _methods.Value(&parent) };
+            _methods.Call("reparent", arguments);
         }
     }
 

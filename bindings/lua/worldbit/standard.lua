@@ -19,6 +19,9 @@ wb.ParticleVertex = particles.ParticleVertex
 wb.ParticleBatch = particles.ParticleBatch
 wb.Particles = particles.Particles
 
+local spatial = require "worldbit.standard.spatial"
+wb.Spatial = spatial.Spatial
+
 local timers = require "worldbit.standard.timers"
 wb.Clock = timers.Clock
 wb.Timers = timers.Timers

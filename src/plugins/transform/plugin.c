@@ -1,36 +1,20 @@
-// The standard plugin "Transform": its types, its system and its reflected methods.
+// Builds the plugin "Transform": its types, its resource and its system.
 #include "plugins/transform/plugin.h"
 
-#include "plugins/service.h"
-#include "plugins/transform/propagate.h"
-
-typedef struct placer {
-    wbi_service service;
-    wbi_transforms transforms;
-} placer;
-
-static wb_status update(placer *self) {
+wb_status wbi_placer_update(wbi_placer *self) {
     WBI_TRY(wbi_transforms_bind(&self->transforms, wb_app_world(self->service.app)));
     return wbi_transforms_update(&self->transforms);
 }
 
 static wb_status run(void *user, void *const *args) {
     (void)user;
-    return update(args[0]);
-}
-
-static wb_status position(placer *self, wb_entity entity, float *x, float *y, float *z) {
-    const wb_world_transform *global = wb_get(wb_app_world(self->service.app), entity, self->transforms.global);
-    if (!global) return wb_last_status();
-    *x = global->matrix[12];
-    *y = global->matrix[13];
-    *z = global->matrix[14];
-    return WB_OK;
+    return wbi_placer_update(args[0]);
 }
 
 static void close_placer(void *object) {
-    placer *self = object;
+    wbi_placer *self = object;
     wbi_transforms_free(&self->transforms);
+    wbi_array_free(&self->service.allocator, &self->results);
 }
 
 enum { LOCAL, GLOBAL, RESOURCE, TYPE_COUNT };
@@ -56,25 +40,12 @@ static wb_status register_types(wb_world world, wb_type *ids) {
     return wb_register_all(world, types, TYPE_COUNT, ids);
 }
 
-static placer *publish(wb_app app, wb_type type) {
-    static const wb_method_param_desc position_params[] = {
-        WB_ARG("entity", WB_ENTITY, 0), WB_ARG("x", WB_F32, WB_ARG_RESULT), WB_ARG("y", WB_F32, WB_ARG_RESULT),
-        WB_ARG("z", WB_F32, WB_ARG_RESULT)};
-    static const wb_method_desc methods[] = {
-        {sizeof(wb_method_desc), "update", WB_FUNCTION(update), .doc = "Brings every WorldTransform up to date now."},
-        WB_METHOD("position", position, position_params, "Where an entity was in the world at the last update.",
-                  .flags = WB_METHOD_READ_ONLY),
-    };
-    const wb_resource_desc resource = {
-        sizeof resource, type, 0, methods, WB_COUNT(methods), .doc = "Places entities in space along ChildOf."};
-    return wbi_service_publish(app, &resource, sizeof(placer), close_placer);
-}
-
 static wb_status build(void *user, wb_app app) {
     (void)user;
     wb_type ids[TYPE_COUNT];
     WBI_TRY(register_types(wb_app_world(app), ids));
-    placer *self = publish(app, ids[RESOURCE]);
+    const wb_resource_desc resource = wbi_transform_describe(ids[RESOURCE]);
+    wbi_placer *self = wbi_service_publish(app, &resource, sizeof *self, close_placer);
     if (!self) return wb_last_status();
     self->transforms =
         (wbi_transforms){.allocator = &self->service.allocator, .local = ids[LOCAL], .global = ids[GLOBAL]};

@@ -6,6 +6,7 @@ from .input import (Input, InputState)
 from .particles import (
     ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleFrame, ParticleSetup, ParticleSystemInfo,
     ParticleVertex, Particles)
+from .spatial import (Spatial)
 from .timers import (Clock, TimerFired, Timers, TimersEvents)
 from .transform import (LocalTransform, Transform, WorldTransform)
 from .tween import (Easing, Tween, TweenCompleted, TweenEvents)
@@ -14,6 +15,7 @@ __all__ = [
     "Input", "InputState",
     "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
     "ParticleSystemInfo", "ParticleVertex", "Particles",
+    "Spatial",
     "Clock", "TimerFired", "Timers", "TimersEvents",
     "LocalTransform", "Transform", "WorldTransform",
     "Easing", "Tween", "TweenCompleted", "TweenEvents",

@@ -6,7 +6,7 @@ local declare = require "worldbit.wrapping"
 local plugin = {}
 
 ---Finds entities by position: in a radius or a box, nearest, and in pairs.
----@class worldbit.Spatial
+---@class worldbit.Spatial: worldbit.Type
 ---Indexes entities by position, in place of any index of that name.
 ---- `component`: The one that holds the position.
 ---- `field`: An array, a struct, or numbers with commas between them. By default x, y and z, or position.
@@ -60,8 +60,6 @@ local plugin = {}
 ---- `radius`: A distance of exactly this counts.
 ---- `other`: A second index, in which to look.
 ---@field pairs fun(self: worldbit.Spatial, index: string, radius: number, other?: string): (first: worldbit.Entity[], second: worldbit.Entity[])
-
----@type worldbit.Spatial|worldbit.Type
 plugin.Spatial = declare {
     name = "wb.Spatial", category = 6, size = 0, flags = 32,
 }

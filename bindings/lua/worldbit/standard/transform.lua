@@ -13,7 +13,10 @@ local plugin = {}
 ---Default: { 1, 1, 1 }.
 ---@field scale? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.LocalTransform): worldbit.LocalTransform
+---@class worldbit.LocalTransform.Type: worldbit.Type
+---@overload fun(fields?: worldbit.LocalTransform): worldbit.LocalTransform
+
+---@type worldbit.LocalTransform.Type
 plugin.LocalTransform = declare {
     name = "wb.LocalTransform", category = 0, size = 40, flags = 34,
     default = "\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063\000\000\128\063\000\000\128\063\000\000\128\063",
@@ -27,7 +30,10 @@ plugin.LocalTransform = declare {
 ---Default: { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }.
 ---@field matrix? number[]
 
----@type worldbit.Type|fun(fields?: worldbit.WorldTransform): worldbit.WorldTransform
+---@class worldbit.WorldTransform.Type: worldbit.Type
+---@overload fun(fields?: worldbit.WorldTransform): worldbit.WorldTransform
+
+---@type worldbit.WorldTransform.Type
 plugin.WorldTransform = declare {
     name = "wb.WorldTransform", category = 0, size = 64, flags = 34,
     default = "\000\000\128\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063",
@@ -35,7 +41,7 @@ plugin.WorldTransform = declare {
 }
 
 ---Places entities in space along ChildOf.
----@class worldbit.Transform
+---@class worldbit.Transform: worldbit.Type
 ---Brings every WorldTransform up to date now.
 ---@field update fun(self: worldbit.Transform)
 ---Where an entity is in the world.
@@ -71,8 +77,6 @@ plugin.WorldTransform = declare {
 ---Gives an entity another parent, and keeps its pose in the world.
 ---- `parent`: By default, none.
 ---@field reparent fun(self: worldbit.Transform, entity: worldbit.Entity, parent?: worldbit.Entity)
-
----@type worldbit.Transform|worldbit.Type
 plugin.Transform = declare {
     name = "wb.Transform", category = 6, size = 0, flags = 32,
 }

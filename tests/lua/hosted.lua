@@ -48,7 +48,11 @@ test("the host may destroy its world under a loop and a reference", function()
 end)
 
 test("wherever Lua runs out of memory, the library is left in order", function()
-    if jit then jit.off() end
+    -- LuaJIT itself can crash when a compiled trace is refused memory, and jit.off alone leaves the traces running.
+    if jit then
+        jit.off()
+        jit.flush()
+    end
     local allowed, finished = 0, false
     while not finished do
         local world = wb.borrow_world(host.create_world())

@@ -1,4 +1,5 @@
-# Tests of the library as a file: what it exports, how it is loaded, and what is installed.
+# Tests of the library as a file: what it exports, how it is loaded, what it accepts from other releases' headers, and
+# what is installed.
 
 find_package(GTest REQUIRED)
 
@@ -20,6 +21,31 @@ target_compile_definitions(test_loader PRIVATE
     ${fake_paths} WORLDBIT="$<TARGET_FILE:worldbit>" EXPECTED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(test_loader PRIVATE worldbit::loader GTest::gtest_main)
 add_test(NAME abi.loader COMMAND test_loader --gtest_brief=1)
+
+# The names of the structs that start with their size, for the test that tries each.
+set(sized_structs "")
+foreach(header IN LISTS WB_PUBLIC_HEADERS)
+    file(READ "${header}" text)
+    string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+    string(REGEX MATCHALL "wb_[a-z0-9_]+ {[ \r\n]*uint32_t struct_size" openings "${text}")
+    list(TRANSFORM openings REPLACE "^([a-z0-9_]+) .*$" "\"\\1\",\n")
+    string(APPEND sized_structs ${openings})
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${WB_PUBLIC_HEADERS})
+file(CONFIGURE OUTPUT sized_structs.inc CONTENT "${sized_structs}")
+
+add_library(offering_module SHARED offering_module.c)
+wb_warnings(offering_module)
+target_link_libraries(offering_module PRIVATE worldbit)
+
+add_executable(test_descriptors descriptor_test.cpp)
+wb_warnings(test_descriptors)
+target_compile_options(test_descriptors PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+target_include_directories(test_descriptors PRIVATE ../core "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(test_descriptors PRIVATE
+    WB_EFFECTS="${PROJECT_SOURCE_DIR}/examples/effects" WB_OFFERING_MODULE="$<TARGET_FILE:offering_module>")
+target_link_libraries(test_descriptors PRIVATE worldbit offering_module GTest::gtest_main)
+add_test(NAME abi.descriptors COMMAND test_descriptors --gtest_brief=1)
 
 if(UNIX AND NOT WB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     add_test(NAME abi.exports COMMAND Python3::Interpreter -B

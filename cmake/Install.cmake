@@ -15,14 +15,21 @@ if(TARGET worldbit_physics)
 endif()
 set_property(TARGET ${WB_SIDE_MODULES} PROPERTY INSTALL_RPATH "${WB_ORIGIN}")
 
+# Builds what the two components hold, and no test or example.
+add_custom_target(worldbit_installable)
+add_dependencies(worldbit_installable worldbit ${WB_STATIC_TARGET} ${WB_SIDE_MODULES})
+if(TARGET worldbit_loader_header)
+    add_dependencies(worldbit_installable worldbit_loader_header)
+endif()
+
 # Puts the library and the side modules in the folder of a binding's native module. A package cannot hold links, so the
 # library is there once, under its soname.
 function(wb_install_beside_binding binding component folder)
     set(rule DESTINATION "${folder}" COMPONENT ${component} EXCLUDE_FROM_ALL)
     install(TARGETS worldbit EXPORT worldbit_${component} LIBRARY ${rule} NAMELINK_SKIP RUNTIME ${rule} ARCHIVE ${rule}
         INCLUDES DESTINATION "${folder}/include")
+    add_dependencies(${binding} worldbit_installable)
     foreach(module IN LISTS WB_SIDE_MODULES)
-        add_dependencies(${binding} ${module})
         install(TARGETS ${module} LIBRARY ${rule})
     endforeach()
 endfunction()

@@ -85,6 +85,3 @@ install(TARGETS worldbit_python LIBRARY DESTINATION worldbit COMPONENT python EX
 wb_install_beside_binding(worldbit_python python worldbit)
 wb_install_development(python worldbit/include worldbit/cmake EXCLUDE_FROM_ALL)
 install(FILES "${WB_NOTICES}" DESTINATION worldbit COMPONENT python EXCLUDE_FROM_ALL)
-if(TARGET worldbit_loader_header)
-    add_dependencies(worldbit_python worldbit_loader_header)
-endif()

@@ -41,7 +41,7 @@ namespace UnityEngine
             return Scene[^1];
         }
 
-        protected void Destroy(GameObject view) => Worldbit.Tests.Expect.True(Scene.Remove(view));
+        protected void Destroy(GameObject view) => Scene.RemoveAt(Scene.IndexOf(view));
     }
 
     public static class Time

@@ -154,14 +154,14 @@ namespace Worldbit
             {
                 throw new DllNotFoundException(
                     "Worldbit's native library cannot be loaded: put libworldbit.so, libworldbit.dylib or " +
-                    "worldbit.dll, built for this processor, beside Worldbit.dll, or in Unity under Assets/Plugins",
+                    "worldbit.dll, built for this processor, beside the program, or in Unity under Assets/Plugins",
                     exception);
             }
             if (abi != WB_ABI_VERSION)
             {
                 throw new WorldbitException(
                     Status.Version,
-                    $"this Worldbit.dll needs a native library with ABI version {WB_ABI_VERSION}, but found " +
+                    $"Worldbit.Managed.dll needs a native library with ABI version {WB_ABI_VERSION}, but found " +
                     $"release {Utf8.Decode(wb_version())} with ABI version {abi}: take both from the same release");
             }
         }

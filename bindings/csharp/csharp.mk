@@ -1,6 +1,6 @@
 # The C# binding.
 #
-#   make csharp                           build Worldbit.dll, its tests and its examples under build/csharp/bin
+#   make csharp                           build the assembly, its tests and its examples under build/csharp/bin
 #   make example-csharp EXAMPLE=Rollback  run one of examples/csharp
 
 # SDK 10 builds. SDK 8 is there for its netstandard2.1 reference assemblies, so that nothing comes from NuGet.

@@ -1,6 +1,6 @@
 <!-- Worldbit reads fields, static Config members and reflected methods by reflection, which code stripping cannot see. -->
 <linker>
-  <assembly fullname="Worldbit" preserve="all" />
+  <assembly fullname="Worldbit.Managed" preserve="all" />
   <assembly fullname="Assembly-CSharp">
     <type fullname="Worldbit.Samples.*" preserve="all" />
   </assembly>

@@ -24,6 +24,7 @@ ABIDW = ("abidw", "--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "-
 ABIDW_FORMAT = ("--no-parameter-names", "--no-write-default-sizes", "--type-id-style", "hash")
 # What abidiff calls harmless, such as a renamed member, still breaks a program's source.
 ABIDIFF = ("abidiff", "--no-added-syms", "--harmless", "--no-default-suppression", "--no-show-locs")
+PARAMETER_NAME = re.compile(r" ?\b\w+(?=(\[\w*\])*(,|$))")
 SHOW_CONSTANT = r"""
 #include <stdio.h>
 static void integer(const char *name, long long value) { printf("%s %lld\n", name, value); }
@@ -88,9 +89,22 @@ def exports(headers: Path) -> dict[str, str]:
     }
 
 
+def wrappers(headers: Path) -> dict[str, str]:
+    """The types of each inline function. Those of a plugin follow its reflected methods, which no symbol stands for."""
+    text = " ".join(compile_with(headers, "", "-E", "-P").split())
+    return {
+        name: f"({PARAMETER_NAME.sub('', parameters.strip())}) -> {result.strip()}"
+        for result, name, parameters in re.findall(r"static inline ([\w *]+?)\b(wb_\w+)\(([^{]*)\) \{", text)
+    }
+
+
 def lists(headers: Path, scratch: Path) -> dict[str, dict[str, str]]:
     """What each text file of a baseline should hold."""
-    return {"constants.txt": constants(headers, scratch), "exports.txt": exports(headers)}
+    return {
+        "constants.txt": constants(headers, scratch),
+        "exports.txt": exports(headers),
+        "wrappers.txt": wrappers(headers),
+    }
 
 
 def parse_list(text: str) -> dict[str, str]:
@@ -106,13 +120,17 @@ def drop_growth(corpus: Element, baseline: Element) -> list[str]:
     known = {struct.get("name"): struct for struct in baseline.iter("class-decl") if len(struct)}
     for struct in corpus.iter("class-decl"):
         old = known.get(struct.get("name"))
-        if old is None or old[0][0].get("name") != "struct_size" or len(struct) <= len(old):
+        if old is None or len(struct) <= len(old):
+            continue
+        # A wrapper's options may grow too. Only inline code sees them, so their padding does not matter.
+        is_descriptor = old[0][0].get("name") == "struct_size"
+        if not is_descriptor and not old.attrib["name"].endswith("_options"):
             continue
         old_names = {member[0].get("name") for member in old}
         for member in struct[len(old) :]:
             if member[0].get("name") in old_names:
                 continue
-            if int(member.attrib["layout-offset-in-bits"]) < int(old.attrib["size-in-bits"]):
+            if is_descriptor and int(member.attrib["layout-offset-in-bits"]) < int(old.attrib["size-in-bits"]):
                 faults.append(
                     f"{struct.get('name')}.{member[0].get('name')} lies in what was padding, which an older program "
                     "leaves undefined: put a member of 8 bytes first"

@@ -52,6 +52,10 @@ BREAKS = {
     ),
     "a changed member of a grown descriptor": ([GROW, ("base.h", r"void \*user;", "char *user;")], "user"),
     "growth without a struct_size": ([("app.h", r"\} wb_time;", "double novelty; } wb_time;")], "wb_time"),
+    "a changed method of a plugin": (
+        [("plugins/timers.h", r"scale\(wb_app app, double scale", "scale(wb_app app, float scale")],
+        "wb_timers_set_time_scale was (wb_app, double) -> wb_status",
+    ),
     "a changed enum constant": ([("base.h", "WB_ERROR_DEAD = -6", "WB_ERROR_DEAD = -7")], "WB_ERROR_DEAD was -6"),
     "a removed enum constant": ([("base.h", "WB_ERROR_DEAD = -6,", "")], "WB_ERROR_DEAD was -6, and is gone"),
     "a changed macro": ([("system.h", '"Startup"', '"Start"')], 'WB_STARTUP was "Startup"'),
@@ -66,7 +70,8 @@ def test_a_break_is_found_and_named(baseline, edited, changes, culprit):
 def test_a_new_function_constant_struct_and_last_member_are_no_break(baseline, edited):
     constant = ("base.h", "WB_OK = 0,", "WB_OK = 0, WB_NOVELTY = 99,")
     struct = ("base.h", r"\nWB_END_DECLS", "\ntypedef struct wb_novel { float x; } wb_novel;\nWB_END_DECLS")
-    assert abi_guard.breaks(baseline, edited(ADD_FUNCTION, GROW, constant, struct)) == []
+    option = ("plugins/timers.h", r"\} wb_timers_delay_options;", "bool novelty; } wb_timers_delay_options;")
+    assert abi_guard.breaks(baseline, edited(ADD_FUNCTION, GROW, constant, struct, option)) == []
 
 
 def test_a_library_without_debug_information_is_refused(baseline, tmp_path):

@@ -35,8 +35,9 @@ wb_app wb_world_app(wb_world world) {
 wb_status wb_app_describe(wb_app app, wb_app_info *info) {
     const wbi_app *self = wbi_app_get(app);
     if (!self) return WB_ERROR_HANDLE;
-    wb_app_info full = {sizeof full,    self->context, self->paused, self->in_fixed_step,
-                        WB_TRAVEL_IDLE, self->engine,  self->editor, &self->allocator};
+    wb_app_info full = {sizeof full,         self->context,    self->paused,
+                        self->in_fixed_step, WB_TRAVEL_IDLE,   self->engine,
+                        self->editor,        &self->allocator, self->in_frame || self->travel.is_advancing};
     if (self->travel.requested) full.travel = WB_TRAVEL_REQUESTED;
     if (self->travel.active) full.travel = WB_TRAVEL_LOADING;
     return wbi_descriptor_write(wb_app_info, info, &full);

@@ -5,6 +5,7 @@
 #include "reflect/scalar.h"
 #include "world/component.h"
 #include "world/destroy.h"
+#include "world/group.h"
 #include "world/spawn.h"
 
 wb_status wb_spawn(wb_world world, const wb_place *place, const wb_type *types, const void *const *values,
@@ -26,6 +27,16 @@ wb_status wb_spawn_many(wb_world world, const wb_place *place, const wb_type *ty
 wb_status wb_clone(wb_world world, wb_entity original, const wb_place *place, wb_entity *entity) {
     WBI_WORLD(w, world);
     return wbi_clone(w, original, place, entity);
+}
+
+wb_status wb_clone_group(wb_world world, const wb_group_desc *desc, wb_entity *copies, uint32_t count) {
+    WBI_WORLD(w, world);
+    WBI_REQUIRE(desc);
+    wb_group_desc own;
+    WBI_TRY(wbi_descriptor_read(wb_group_desc, &own, desc));
+    WBI_WORLD(source, own.source ? own.source : world);
+    if (count) WBI_REQUIRE(copies);
+    return wbi_group_clone(w, source, &own, copies, count);
 }
 
 wb_status wb_destroy(wb_world world, wb_entity entity) {

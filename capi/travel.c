@@ -1,6 +1,7 @@
 // The boundary of travel.h.
 #include "app/app.h"
 #include "app/level.h"
+#include "app/merge.h"
 #include "app/url.h"
 #include "base/descriptor.h"
 
@@ -33,6 +34,12 @@ wb_status wb_level_remove(wb_app app, const char *name) {
 wb_status wb_level_list(wb_app app, const char **out, uint32_t capacity, uint32_t *count) {
     const wbi_app *self = wbi_app_get(app);
     return self ? wbi_part_list(self, &wbi_level_sort, out, capacity, count) : WB_ERROR_HANDLE;
+}
+
+wb_status wb_level_merge(wb_app app, const char *url, uint32_t cluster) {
+    WBI_REQUIRE(url);
+    wbi_app *self = wbi_app_open(app);
+    return self ? wbi_app_leave(self, wbi_level_merge(self, url, cluster)) : wbi_error_status();
 }
 
 wb_status wb_travel(wb_app app, const wb_travel_desc *desc) {

@@ -13,6 +13,8 @@ typedef union cell {
     uint64_t scalar;
     const char *text;
     wb_argument buffer;
+    wb_callback callback;
+    wb_object object;
 } cell;
 
 typedef struct call {
@@ -84,6 +86,29 @@ static wb_status pass_buffer(call *c, uint32_t i) {
     return WB_OK;
 }
 
+static wb_status pass_opaque(call *c, uint32_t i) {
+    const wb_argument *given = &c->given[i];
+    uint32_t flags = c->desc->params[i].flags;
+    cell *to = &c->cells[i];
+    if (given->type && given->type != WB_OPAQUE)
+        return wbi_fail(WB_ERROR_TYPE, "its argument's type must be WB_OPAQUE");
+    bool is_empty = !given->type || (flags & WB_ARG_OVERRIDES && !given->count);
+    if (!is_empty && !given->data) return WRONG("the argument's `data` is null");
+    if (flags & WB_ARG_OVERRIDES) {
+        to->buffer = (wb_argument){sizeof(wb_argument), WB_OPAQUE, given->data, is_empty ? 0 : given->count};
+        return to->buffer.count <= UINT32_MAX ? WB_OK : WRONG("%" PRIu64 " overrides are too many", given->count);
+    }
+    if (flags & WB_ARG_OBJECT) {
+        to->object = (wb_object){sizeof(wb_object)};
+        return WB_OK;
+    }
+    WBI_TRY(wbi_descriptor_read(wb_callback, &to->callback, given->data));
+    if (!to->callback.call) return WRONG("the callback's `call` is null");
+    if (to->callback.flags > WB_CALLBACK_THREAD_SAFE)
+        return WRONG("the flags %u are not WB_CALLBACK_*", to->callback.flags);
+    return wbi_guest_check(to->callback.guest);
+}
+
 static wb_status pass_result(call *c, uint32_t i, const wbi_type *type) {
     c->cells[i].scalar = 0;
     if (type->scalar) return WB_OK;
@@ -125,6 +150,7 @@ static wb_status pass(call *c, uint32_t i) {
     if (param->type && (!type || type->size != c->method->sizes[i]))
         return wbi_fail(WB_ERROR_MISMATCH, "%s was redefined: define the resource's methods again", param->type_name);
     if (!given->type && !is_result && !(param->flags & WB_ARG_OPTIONAL)) return WRONG("it needs an argument");
+    if (param->flags & WBI_ARG_OPAQUE) return pass_opaque(c, i);
     if (given->type && !type_of(c, given->type))
         return wbi_fail(WB_ERROR_TYPE, "the argument's type %u is not registered", given->type);
     if (param->flags & WB_ARG_BUFFER) return pass_buffer(c, i);
@@ -138,6 +164,7 @@ static wb_status pass(call *c, uint32_t i) {
 static wb_status hand_back(const call *c, uint32_t i, wb_argument *to) {
     const wb_method_param_desc *param = &c->desc->params[i];
     const wbi_type *type = type_of(c, param->type);
+    if (param->flags & WB_ARG_OBJECT) return wbi_descriptor_write(wb_object, c->given[i].data, &c->cells[i].object);
     wb_argument result = c->cells[i].buffer;
     if (param->flags & WB_ARG_BUFFER) {
         if (param->type) result.type = param->type;
@@ -180,7 +207,9 @@ static wb_status perform(call *c, wbi_app_resource *resource, wb_argument *args,
     if (!value) return wbi_error_status();
     void *object = wbi_app_resource_object(resource);
     wb_status outcome = enter_method(c, object ? object : value);
-    for (uint32_t i = 0; outcome >= WB_OK && i < count; i++) {
+    for (uint32_t i = 0; outcome >= WB_OK && i < c->desc->param_count; i++) {
+        const wb_object *dropped = params[i].flags & WB_ARG_OBJECT && !c->given[i].type ? &c->cells[i].object : NULL;
+        if (dropped && dropped->release) dropped->release(dropped->object);
         if (!(params[i].flags & WB_ARG_RESULT) || !c->given[i].type) continue;
         wb_status status = hand_back(c, i, (wb_argument *)(void *)((char *)args + (size_t)i * args->struct_size));
         if (status != WB_OK)

@@ -48,6 +48,10 @@ wbi_part *wbi_level_get(const wbi_app *app, const char *name) {
     return wbi_part_get(app, &wbi_level_sort, name, "level");
 }
 
+bool wbi_level_exists(const void *app, const char *name) {
+    return wbi_part_find(app, &wbi_level_sort, name) != NULL;
+}
+
 static bool has_snapshot(const wbi_spec *level) {
     const wb_level_desc *desc = level->kept;
     return desc->path || desc->data;
@@ -95,7 +99,7 @@ void wbi_reading_free(wbi_reading *reading) {
     memset(reading, 0, sizeof *reading);
 }
 
-wb_status wbi_level_load(const wbi_part *level, wbi_reading *reading, wb_world world) {
+wb_status wbi_level_load(const wbi_part *level, wbi_reading *reading, wb_world world, const wb_load_desc *how) {
     if (!has_snapshot(level->spec)) return WB_OK;
     wbi_reading_wait(reading);
     if (reading->level != level->spec || !reading->done) {
@@ -104,6 +108,7 @@ wb_status wbi_level_load(const wbi_part *level, wbi_reading *reading, wb_world w
         read_snapshot(reading);
     }
     WBI_TRY(wbi_error_raise(&reading->failure));
+    if (how) return wb_load_snapshot(world, reading->snapshot, how, NULL);
     wb_snapshot_info info = {sizeof info};
     WBI_TRY(wb_snapshot_describe(reading->snapshot, &info));
     // The ids in a part of a world mean nothing in a new one.

@@ -17,6 +17,9 @@ wb_status wbi_level_add(wbi_app *app, const wb_level_desc *desc);
 // NULL, with the last error set, if there is none.
 wbi_part *wbi_level_get(const wbi_app *app, const char *name);
 
+// For a wbi_url_request, whose user is the app.
+bool wbi_level_exists(const void *app, const char *name);
+
 // The slow half of loading a level. All zeros is one that has not begun.
 typedef struct wbi_reading {
     wbi_spec *level; // Borrowed.
@@ -33,8 +36,9 @@ bool wbi_reading_is_busy(const wbi_reading *reading);
 void wbi_reading_wait(wbi_reading *reading);
 void wbi_reading_free(wbi_reading *reading);
 
-// Loads the level's snapshot, if it has one, into a new world. It uses `reading` if that is of this very level.
-wb_status wbi_level_load(const wbi_part *level, wbi_reading *reading, wb_world world);
+// Loads the level's snapshot, if it has one, as `how` says; if that is NULL, as suits a new world. It uses `reading` if
+// that is of this very level.
+wb_status wbi_level_load(const wbi_part *level, wbi_reading *reading, wb_world world, const wb_load_desc *how);
 
 // Runs the level's function, if it has one.
 wb_status wbi_level_build(wbi_part *level, wb_world world, const wb_url *url);

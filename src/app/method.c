@@ -14,6 +14,7 @@ static bool same_name(const char *a, const char *b) {
 // `*type` becomes NULL for a buffer whose caller chooses the type.
 static wb_status resolve_type(const wbi_registry *registry, const wb_method_param_desc *param, const wbi_type **type) {
     *type = NULL;
+    if (param->flags & WBI_ARG_OPAQUE) return WB_OK;
     if (!param->type_name && !param->type && param->flags & WB_ARG_BUFFER) return WB_OK;
     wb_type id = param->type == 0 && param->flags & WB_ARG_TYPE ? WB_U32 : param->type;
     *type = param->type_name ? wbi_registry_resolve(registry, param->type_name) : wbi_registry_peek(registry, id);
@@ -24,9 +25,20 @@ static wb_status resolve_type(const wbi_registry *registry, const wb_method_para
     return wbi_fail(WB_ERROR_TYPE, "its type %s holds no value", (*type)->desc.name);
 }
 
+static wb_status check_opaque(const wb_method_param_desc *param) {
+    uint32_t flags = param->flags;
+    if (param->type || param->type_name) return MALFORMED("overrides, functions and objects have no type");
+    if (flags == WB_ARG_FUNCTION) return param->signature ? WB_OK : MALFORMED("WB_ARG_FUNCTION needs a `signature`");
+    if (flags == (WB_ARG_OBJECT | WB_ARG_RESULT) || (flags & ~(uint32_t)WB_ARG_OPTIONAL) == WB_ARG_OVERRIDES)
+        return WB_OK;
+    return MALFORMED("the flags %u do not go together: overrides and functions go in, and objects come out", flags);
+}
+
 static wb_status check_flags(const wb_method_param_desc *param, const wbi_type *type) {
     uint32_t flags = param->flags;
-    if (flags >= 2 * WB_ARG_TYPE) return MALFORMED("the flags %u are not WB_ARG_*", flags);
+    if (flags >= 2 * WB_ARG_OBJECT) return MALFORMED("the flags %u are not WB_ARG_*", flags);
+    if (flags & WBI_ARG_OPAQUE) WBI_TRY(check_opaque(param));
+    if (param->signature && flags != WB_ARG_FUNCTION) return MALFORMED("only WB_ARG_FUNCTION has a `signature`");
     if (flags & WB_ARG_WRITABLE && (flags & (WB_ARG_BUFFER | WB_ARG_RESULT)) != WB_ARG_BUFFER)
         return MALFORMED("only a buffer going in can be WB_ARG_WRITABLE");
     if (flags & WB_ARG_TYPE && (!type || type->id != WB_U32)) return MALFORMED("WB_ARG_TYPE needs the type WB_U32");
@@ -55,6 +67,24 @@ static wb_status keep_default(wbi_spec *spec, wb_method_param_desc *param, const
     return WB_OK;
 }
 
+static wb_status keep_params(wbi_spec *spec, const wbi_registry *registry, wb_method_desc *desc, wbi_method *method);
+
+static wb_status keep_signature(wbi_spec *spec, const wbi_registry *registry, wb_method_param_desc *param) {
+    wb_method_desc given;
+    WBI_TRY(wbi_descriptor_read(wb_method_desc, &given, param->signature));
+    for (uint32_t i = 0; given.params && i < WBI_MIN(given.param_count, WB_MAX_PARAMS); i++) {
+        wb_method_param_desc inner;
+        WBI_TRY(wbi_descriptor_read_at(wb_method_param_desc, &inner, given.params, i));
+        if (inner.flags & (WB_ARG_FUNCTION | WB_ARG_OVERRIDES))
+            return MALFORMED("a function takes no function or overrides");
+    }
+    wb_method_desc *kept = wbi_spec_copy(spec, NULL, sizeof *kept);
+    if (!kept) return WB_ERROR_MEMORY;
+    *kept = (wb_method_desc){sizeof *kept, "", .params = given.params, .param_count = given.param_count, .doc = ""};
+    param->signature = kept;
+    return keep_params(spec, registry, kept, &(wbi_method){0});
+}
+
 static wb_status keep_param(wbi_spec *spec, const wbi_registry *registry, wb_method_param_desc *params, uint32_t index,
                             const wbi_type **type) {
     wb_method_param_desc *param = &params[index];
@@ -66,6 +96,7 @@ static wb_status keep_param(wbi_spec *spec, const wbi_registry *registry, wb_met
     WBI_TRY(resolve_type(registry, param, type));
     WBI_TRY(check_flags(param, *type));
     WBI_TRY(keep_default(spec, param, *type));
+    if (param->signature) WBI_TRY(keep_signature(spec, registry, param));
     param->struct_size = sizeof *param;
     param->type = *type ? (*type)->id : 0;
     param->type_name = *type ? (*type)->desc.name : NULL;

@@ -8,6 +8,9 @@
 
 #include <worldbit/resource.h>
 
+// The flags of parameters that have no type.
+#define WBI_ARG_OPAQUE (WB_ARG_OVERRIDES | WB_ARG_FUNCTION | WB_ARG_OBJECT)
+
 // What a description leaves out.
 typedef struct wbi_method {
     wb_function function;

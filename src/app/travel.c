@@ -54,10 +54,6 @@ void wbi_travel_free(wbi_app *app) {
     wbi_free(&app->allocator, app->travel.default_level);
 }
 
-static bool is_level(const void *app, const char *name) {
-    return wbi_part_find(app, &wbi_level_sort, name) != NULL;
-}
-
 static wb_status check_destination(const wbi_app *app, const wbi_trip *trip) {
     const wb_url *url = &trip->url;
     if (trip->transition && !wbi_level_get(app, trip->transition)) return WB_ERROR_MISSING;
@@ -71,7 +67,7 @@ static wb_status check_destination(const wbi_app *app, const wbi_trip *trip) {
 }
 
 static wb_status fill_trip(wbi_app *app, wbi_trip *trip, const wb_travel_desc *desc, const wb_url *base) {
-    const wbi_url_request request = {desc->url, base, desc->mode, app->travel.default_level, is_level, app};
+    const wbi_url_request request = {desc->url, base, desc->mode, app->travel.default_level, wbi_level_exists, app};
     WBI_TRY(wbi_url_resolve(&request, &trip->memory, &app->allocator, &trip->url));
     trip->seamless = desc->flags & WB_TRAVEL_SEAMLESS;
     trip->transition = desc->transition ? wbi_arena_text(&trip->memory, &app->allocator, desc->transition) : NULL;
@@ -149,7 +145,7 @@ static wb_status fill_world(wbi_app *app, wbi_trip *trip, wbi_part *level, wbi_r
     WBI_TRY(wbi_worlds_mirror_types(next, app->world));
     WBI_TRY(wbi_worlds_share_hooks(next, app->world));
     WBI_TRY(prepare_parts(app, next));
-    if (level) WBI_TRY(wbi_level_load(level, reading, next));
+    if (level) WBI_TRY(wbi_level_load(level, reading, next, NULL));
     // What a host sends may replace all that the world holds, so that comes before anything is carried in.
     if (!level) WBI_TRY(wbi_hooks_call(app, (wb_app_notice){.on = WB_APP_CONNECT, .world = next, .url = &trip->url}));
     WBI_TRY(wbi_time_hand_over(app, next));
@@ -272,6 +268,7 @@ static wb_status set_out(wbi_app *app, wbi_trip *trip, wbi_error *failure) {
 
 void wbi_travel_advance(wbi_app *app, wbi_error *failure) {
     wbi_trip *trip = app->travel.active;
+    app->travel.is_advancing = true;
     if (trip) {
         if (!wbi_reading_is_busy(&trip->reading)) end_trip(app, trip, failure);
     } else {
@@ -283,6 +280,7 @@ void wbi_travel_advance(wbi_app *app, wbi_error *failure) {
             end_trip(app, trip, failure);
         }
     }
+    app->travel.is_advancing = false;
     wbi_parts_settle(app);
 }
 

@@ -15,6 +15,7 @@ typedef struct wbi_travel {
     wbi_trip *active;
     wbi_trip *last, *last_remote; // They may be the same one.
     char *default_level;
+    bool is_advancing;
 } wbi_travel;
 
 wb_status wbi_travel_init(wbi_app *app, const char *default_level);

@@ -80,6 +80,12 @@ bool wbi_worlds_frozen(wb_world world) {
     return world_of(world)->gate & WBI_FROZEN;
 }
 
+uint32_t wbi_worlds_redirect(wb_world world, uint32_t cluster) {
+    uint32_t before = world_of(world)->default_cluster;
+    world_of(world)->default_cluster = cluster;
+    return before;
+}
+
 const wbi_registry *wbi_worlds_registry(wb_world world) {
     return &world_of(world)->registry;
 }

@@ -47,4 +47,7 @@ wb_status wbi_worlds_forward_events(wb_world to, wb_world from, wb_type event, c
 wb_status wbi_worlds_move_objects(wb_world from, const wb_entity *sources, wb_world to, const wb_entity *targets,
                                   uint64_t count);
 
+// Sends the new entities that are meant for cluster 0 to `cluster`. Returns where they went before.
+uint32_t wbi_worlds_redirect(wb_world world, uint32_t cluster);
+
 #endif

@@ -182,7 +182,7 @@ wb_status wbi_file_load(wbi_arena *arena, const wb_allocator *allocator, const c
     if (wbi_path_kind_of(path) > WBI_PATH_FILE) return wbi_fail(WB_ERROR_IO, "cannot read %s: it is not a file", path);
     wbi_file file;
     WBI_TRY(wbi_file_open(&file, allocator, path));
-    uint8_t *bytes = file.size <= limit ? wbi_arena_alloc(arena, allocator, file.size) : NULL;
+    uint8_t *bytes = file.size <= limit ? wbi_arena_alloc(arena, allocator, file.size + 1) : NULL;
     wb_status status = bytes ? WB_OK : WB_ERROR_MEMORY;
     if (file.size > limit)
         status = wbi_fail(WB_ERROR_FULL, "cannot read %s: it is over %" PRIu64 " bytes", path, limit);
@@ -191,6 +191,7 @@ wb_status wbi_file_load(wbi_arena *arena, const wb_allocator *allocator, const c
     for (uint64_t count = 1; status == WB_OK && count > 0 && *size < file.size; *size += (size_t)count) {
         status = wbi_file_read(&file, bytes + *size, file.size - *size, &count);
     }
+    if (status == WB_OK) bytes[*size] = 0;
     wbi_file_close(&file);
     return status;
 }

@@ -27,7 +27,7 @@ wb_status wbi_folder_visit(const char *path, wb_status (*visit)(void *user, cons
 // Makes the folders that lead to a file. `path` is changed and then restored.
 wb_status wbi_folder_make_parents(char *path);
 
-// Reads a regular file of at most `limit` bytes.
+// Reads a regular file of at most `limit` bytes, and puts a zero byte after them.
 wb_status wbi_file_load(wbi_arena *arena, const wb_allocator *allocator, const char *path, uint64_t limit,
                         const uint8_t **data, size_t *size);
 

@@ -25,6 +25,7 @@
     SORT(PARTICLE_STAGE, "particle stage")                                                                             \
     SORT(PARTICLE_BUFFERS, "set of particle buffers")                                                                  \
     SORT(PARTICLE_SYSTEM, "particle system")                                                                           \
+    SORT(ASSET, "asset")                                                                                               \
     SORT(COMMANDS, "command buffer")
 
 typedef enum wbi_handle_sort {

@@ -21,6 +21,12 @@ void *wbi_service_publish(wb_app app, const wb_resource_desc *resource, size_t s
     return NULL;
 }
 
+const void *wbi_service_of_editor(const wbi_service *service) {
+    wb_app_info info = {.struct_size = sizeof info};
+    if (wb_app_describe(service->app, &info) != WB_OK || !info.editor) return NULL;
+    return wb_app_resource_object(info.editor, service->resource, NULL);
+}
+
 wbi_sync wbi_service_sync(wbi_service *service) {
     wb_world world = wb_app_world(service->app);
     uint64_t epoch = wb_world_epoch(world);

@@ -13,6 +13,11 @@
     .flags = WB_TYPE_SEALED | (type_flags)
 #define WBI_DATA(Name, of, type_flags, Struct, array) \
     WBI_TYPE(Name, of, type_flags), .size = sizeof(Struct), .fields = (array), .field_count = WB_COUNT(array)
+
+// For method tables: an array of parameters, and a method whose C function has its name.
+#define WBI_PARAMS(name, ...) static const wb_method_param_desc name[] = {__VA_ARGS__}
+#define WBI_METHOD(name, params, doc) WB_METHOD(#name, name, params, doc)
+#define WBI_READER(name, params, doc) WB_METHOD(#name, name, params, doc, .flags = WB_METHOD_READ_ONLY)
 // clang-format on
 
 // The first member of a plugin's own struct, which its methods get as `self` and its systems by WB_PARAM_OBJECT.
@@ -28,6 +33,9 @@ typedef struct wbi_service {
 // Defines a resource and inserts a zeroed service of `size` bytes with it; or gives NULL. `close`, which may be NULL,
 // frees what the service holds. It also runs if the plugin's build fails later, so the build need not clean up.
 void *wbi_service_publish(wb_app app, const wb_resource_desc *resource, size_t size, wb_release_fn close);
+
+// The same plugin's service in the editor that this app plays in; or NULL.
+const void *wbi_service_of_editor(const wbi_service *service);
 
 typedef enum wbi_sync {
     WBI_SYNC_SAME,

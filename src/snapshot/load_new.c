@@ -1,5 +1,4 @@
 // Loading as new: the stored entities get new ids, and the references among them follow.
-#include "reflect/list.h"
 #include "reflect/value.h"
 #include "snapshot/load.h"
 #include "storage/chunk.h"
@@ -26,7 +25,8 @@ typedef struct newcomers {
 static wb_status list_chunk(newcomers *n, const wbi_stored_chunk *chunk) {
     const wbi_load *load = n->load;
     wbi_report *report = load->report;
-    uint64_t cluster = load->desc.flags & WB_LOAD_IN_CLUSTER ? load->desc.cluster : chunk->cluster;
+    uint64_t cluster =
+        wbi_world_place(load->world, load->desc.flags & WB_LOAD_IN_CLUSTER ? load->desc.cluster : chunk->cluster);
     n->firsts[chunk->position] = (uint32_t)report->id_count;
     WBI_TRY(wbi_array_expect(&load->world->allocator, &n->parties, WBI_BLOCKS));
     for (uint64_t blocks = chunk->loaded.bits.blocks; blocks;) {
@@ -51,6 +51,8 @@ static wb_status reserve_place(newcomers *n, uint64_t place, uint32_t count) {
     wbi_storage *storage = &n->load->world->storage;
     uint32_t cluster = (uint32_t)(place >> 32);
     if (!wbi_cluster_at(storage, cluster)) {
+        if (cluster == n->load->world->default_cluster)
+            return wbi_cluster_get(storage, cluster) ? WB_OK : WB_ERROR_MISSING;
         WBI_TRY(wbi_cluster_ensure(storage, cluster));
         WBI_TRY(wbi_array_expect(storage->allocator, &n->registered, 1));
         wbi_array_push(&n->registered, cluster);
@@ -103,18 +105,6 @@ static wb_entity map_target(void *user, wb_entity entity) {
     return wbi_entity_has_died(&((const newcomers *)user)->load->world->storage, mapped) ? 0 : mapped;
 }
 
-// Sorts a list of targets again and drops its nulls. A list of nothing else becomes 0.
-static wb_status tidy_targets(wbi_heap *heap, wb_list *list) {
-    const wbi_type *item = wbi_builtin_type(WB_ENTITY);
-    uint32_t count;
-    wb_entity *targets = wbi_list_items(heap, *list, item, &count);
-    if (!targets) return WB_OK;
-    wbi_sort_by_slot(targets, count);
-    uint32_t nulls = 0;
-    while (nulls < count && !targets[nulls]) nulls++;
-    return nulls ? wbi_list_splice(heap, list, item, 0, nulls, NULL, 0) : WB_OK;
-}
-
 // The staged value of a relation is 0 once it has lost all its targets.
 static bool is_lost_link(const wbi_load *load, const wbi_type *type, uint32_t column, uint32_t rank) {
     return wbi_type_is_relation(type) && !wbi_load64(load->staged[column] + rank * sizeof(wb_entity));
@@ -130,7 +120,7 @@ static wb_status prepare_column(newcomers *n, const wbi_stored_chunk *chunk, uin
             void *value = load->staged[index] + (size_t)rank * type->size;
             WBI_TRY(wbi_value_map_entities(storage->heap, type, value,
                                            wbi_type_is_relation(type) ? map_target : map_field, n));
-            if (wbi_type_has(type, WB_TYPE_MANY_TARGETS)) WBI_TRY(tidy_targets(storage->heap, value));
+            if (wbi_type_has(type, WB_TYPE_MANY_TARGETS)) WBI_TRY(wbi_targets_tidy(storage->heap, value));
         }
         if (is_lost_link(load, type, index, rank++)) continue;
         wb_entity entity = new_id_at(n, chunk, row);

@@ -132,3 +132,14 @@ wb_status wbi_links_build(wbi_storage *storage) {
     }
     return storage->links.stale ? WB_ERROR_MEMORY : WB_OK;
 }
+
+wb_status wbi_targets_tidy(wbi_heap *heap, wb_list *list) {
+    const wbi_type *item = wbi_builtin_type(WB_ENTITY);
+    uint32_t count;
+    wb_entity *targets = wbi_list_items(heap, *list, item, &count);
+    if (!targets) return WB_OK;
+    wbi_sort_by_slot(targets, count);
+    uint32_t nulls = 0;
+    while (nulls < count && !targets[nulls]) nulls++;
+    return nulls ? wbi_list_splice(heap, list, item, 0, nulls, NULL, 0) : WB_OK;
+}

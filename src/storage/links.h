@@ -15,6 +15,9 @@ WBI_INLINE uint64_t wbi_slot_order(wb_entity entity) {
 
 void wbi_sort_by_slot(wb_entity *entities, uint32_t count);
 
+// Sorts a list of targets again and drops its nulls. A list of nothing else becomes 0.
+wb_status wbi_targets_tidy(wbi_heap *heap, wb_list *list);
+
 // A present row's targets.
 const wb_entity *wbi_targets_of(const wbi_storage *storage, const wbi_column *column, uint32_t row, uint32_t *count);
 

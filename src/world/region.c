@@ -80,6 +80,8 @@ static wb_status check_op(const wbi_world *world, wbi_region_op op) {
 
 wb_status wbi_cluster_apply(wbi_world *world, uint32_t cluster, wbi_region_op op) {
     WBI_TRY(check_op(world, op));
+    if (op == WBI_REGION_FREE && cluster && cluster == world->default_cluster)
+        return wbi_fail(WB_ERROR_BUSY, "cannot free cluster %u while a level is being built into it", cluster);
     return wbi_cluster_get(&world->storage, cluster) ? apply(world, (region){CLUSTER, cluster}, op) : WB_ERROR_MISSING;
 }
 

@@ -50,8 +50,9 @@ static wb_status reserve_slots(wbi_world *world, const wb_place *place, uint32_t
         return wbi_slots_reserve_id(storage, reservation, place->cluster, kind, place->entity);
     }
     if (place->flags & WB_PLACE_IN_CHUNK) return wbi_slots_reserve_in(storage, reservation, place->chunk, kind, count);
-    if (!wbi_cluster_get(storage, place->cluster)) return WB_ERROR_MISSING;
-    return wbi_slots_reserve(storage, reservation, place->cluster, kind, count);
+    uint32_t cluster = wbi_world_place(world, place->cluster);
+    if (!wbi_cluster_get(storage, cluster)) return WB_ERROR_MISSING;
+    return wbi_slots_reserve(storage, reservation, cluster, kind, count);
 }
 
 static bool was_disabled(const wbi_world *world, const order *wanted, wb_type type) {
@@ -187,11 +188,14 @@ static void commit(wbi_world *world, const order *wanted, wb_entity *ids) {
     wbi_reservation_finish(reservation);
 }
 
+wb_status wbi_spawn_check_moment(const wbi_world *world) {
+    if (!world->replacing) return WB_OK;
+    return wbi_fail(WB_ERROR_BUSY, "cannot create an entity while hearing of what a load, a restore or a transfer "
+                                   "takes away: record a command");
+}
+
 static wb_status create(wbi_world *world, const order *wanted, wb_entity *entities, uint32_t entity_count) {
-    if (world->replacing) {
-        return wbi_fail(WB_ERROR_BUSY, "cannot create an entity while hearing of what a load, a restore or a transfer "
-                                       "takes away: record a command");
-    }
+    WBI_TRY(wbi_spawn_check_moment(world));
     uint32_t queued = world->cascade.queue.commands.count;
     wb_status status = reserve(world, wanted, entity_count);
     bool heard = status == WB_OK && !wbi_world_defers(world) && is_heard(world, wanted);
@@ -237,7 +241,7 @@ WBI_INLINE const wbi_pool_entry *ready_entry(const wbi_world *world, const wb_pl
         if (place->kind) kind = place->kind;
         cluster = place->cluster;
     }
-    wbi_pool *pool = wbi_pool_of(&world->storage.clusters.items[cluster], kind);
+    wbi_pool *pool = wbi_pool_of(&world->storage.clusters.items[wbi_world_place(world, cluster)], kind);
     return pool && !(world->gate | (world->storage.stores.items[kind]->flags & WBI_HEARS_ADD)) ? wbi_pool_first(pool)
                                                                                                : NULL;
 }

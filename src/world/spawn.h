@@ -26,4 +26,7 @@ wb_status wbi_furnish(wbi_world *world, wb_entity entity, const wb_type *types, 
 // `given` is the caller's place.
 wb_status wbi_clone(wbi_world *world, wb_entity original, const wb_place *given, wb_entity *entity);
 
+// Fails while no entity may be created.
+wb_status wbi_spawn_check_moment(const wbi_world *world);
+
 #endif

@@ -51,8 +51,9 @@ struct wbi_world {
     wbi_scratch scratch;
     wbi_workers workers;
     wbi_chain dependents;
-    bool replacing; // Observers are hearing of what is about to be replaced; see replace.h.
-    uint64_t epoch; // Counts what wb_world_epoch reports.
+    bool replacing;           // Observers are hearing of what is about to be replaced; see replace.h.
+    uint64_t epoch;           // Counts what wb_world_epoch reports.
+    uint32_t default_cluster; // Takes the new entities that are meant for cluster 0; see wb_level_merge.
     wb_world handle;
     uint64_t app;           // The handle of the app that owns it, or 0.
     wbi_remap_fn remap;     // Lets that app follow a transfer; NULL without one.
@@ -104,6 +105,11 @@ WBI_INLINE bool wbi_world_defers(const wbi_world *world) {
 WBI_INLINE wb_status wbi_world_check_querying(const wbi_world *world) {
     if (world->gate & WBI_FROZEN && world->freezer == wbi_thread_id()) return WB_OK;
     return wbi_world_check(world, WBI_UNINITIALIZED | WBI_FROZEN, "run a query on this thread");
+}
+
+// Where an entity that is meant for `cluster` is created.
+WBI_INLINE uint32_t wbi_world_place(const wbi_world *world, uint32_t cluster) {
+    return cluster ? cluster : world->default_cluster;
 }
 
 WBI_COLD void wbi_entity_explain(const wbi_world *world, wb_entity entity);

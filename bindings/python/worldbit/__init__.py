@@ -63,6 +63,7 @@ from ._fields import Array, Entity, f32, f64, field, i8, i16, i32, i64, u8, u16,
 from ._guest import Guest
 from ._installation import get_cmake_dir, get_include, get_library
 from ._method_exports import method
+from ._method_opaque import Override
 from ._migration import Migration, Report
 from ._notices import Notice, On, OnAdd, OnRelationRemove, OnRelationSet, OnRemove, OnSet, Reason
 from ._observers import Observer
@@ -181,6 +182,7 @@ __all__ = [
     "OnSet",
     "OnlyDisabled",
     "OutOfMemoryError",
+    "Override",
     "Owner",
     "OwnerError",
     "PartialError",

@@ -14,7 +14,8 @@ from ._abi import Struct, StructAt
 from ._app_base import AppBase
 from ._errors import ArgumentTypeError, Error
 from ._fields import SCALAR_BY_ID, STRING
-from ._method_values import MethodParameter, layout_of
+from ._method_opaque import Handed, OpaqueParameter, parameter_of
+from ._method_values import MethodParameter
 from ._schema import LIBRARY_PREFIX
 from ._world import World
 
@@ -26,7 +27,11 @@ def identifier(name: str) -> str:
 
 
 def _annotation(world: World, parameter: MethodParameter) -> object:
+    if isinstance(parameter, OpaqueParameter):
+        return parameter.annotation
     scalar = SCALAR_BY_ID.get(parameter.type)
+    if parameter.is_bytes:
+        return bytes
     if parameter.is_buffer:
         return NDArray[np.dtype(scalar.code).type] if scalar else Any  # type: ignore[misc]
     if parameter.is_type:
@@ -39,7 +44,7 @@ def _annotation(world: World, parameter: MethodParameter) -> object:
 def _default(world: World, parameter: MethodParameter, desc: StructAt) -> object:
     if not parameter.flags & _native.WB_ARG_OPTIONAL:
         return inspect.Parameter.empty
-    if parameter.is_buffer:
+    if parameter.is_buffer or isinstance(parameter, OpaqueParameter):
         return None
     return desc.default_text if parameter.type == STRING.id else parameter.decode(world, desc.default_value)
 
@@ -52,7 +57,7 @@ class _Method:
         self._name: str = desc.name
         self.title = f"{world._codec(resource).name.removeprefix(LIBRARY_PREFIX)}.{identifier(self._name)}"
         descs = list(_abi.structs_at("wb_method_param_desc", desc.params, desc.param_count))
-        every = [MethodParameter(identifier(each.name), each.type, each.flags, each.width, each.doc) for each in descs]
+        every = [parameter_of(identifier(each.name), each) for each in descs]
         self._inputs = [each for each in every if not each.is_result]
         self._results = [each for each in every if each.is_result]
         details = [f"{each.name}: {each.doc}" for each in every if each.doc]
@@ -79,15 +84,12 @@ class _Method:
         except TypeError as error:
             raise ArgumentTypeError(f"{self.title}: {error}") from None
         world = self._app.world
-        with contextlib.ExitStack() as held:
+        with Handed() as held:
             inputs = [self._pass(world, each, given, held) for each in self._inputs]
-            places = [bytearray(0 if each.is_buffer else layout_of(world, each.type).size) for each in self._results]
-            outputs = [
-                Struct("wb_argument", type=each.type or _native.WB_U8, data=place)
-                for each, place in zip(self._results, places, strict=True)
-            ]
+            places = [each.place(world) for each in self._results]
+            outputs = [Struct("wb_argument", type=type_id, data=place) for type_id, place in places]
             table = _abi.struct_table(inputs + outputs)
-            self._app._call(_native.wb_method_call, self._resource, self._name, table, len(inputs) + len(outputs))
+            self._app._call(held.call, self._resource, self._name, table, len(inputs) + len(outputs))
             filled = list(_abi.structs_at("wb_argument", _native.address_of(table), len(inputs) + len(outputs)))
             results = tuple(
                 each.decode(world, argument.address if each.is_buffer else argument.data)

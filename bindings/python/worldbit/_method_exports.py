@@ -41,6 +41,8 @@ def _describe(world: World, name: str, annotation: Any, flags: int) -> MethodPar
         return _describe(world, name, args[0], flags | _native.WB_ARG_WRITABLE)
     if annotation is type:
         return MethodParameter(name, _native.WB_U32, flags | _native.WB_ARG_TYPE)
+    if annotation is bytes:
+        return MethodParameter(name, _native.WB_U8, flags | _native.WB_ARG_BUFFER)
     origin = typing.get_origin(annotation)
     if origin is np.ndarray or getattr(origin, "__name__", "") == "NDArray":
         annotation = (typing.get_args(args[-1]) or args)[0]
@@ -99,19 +101,36 @@ class _Export:
 
     def __call__(self, handle: int, unused: int, address: int) -> None:
         app = self._keeper.app(handle)
-        world = app.world
-        places = list(zip(self._parameters, _abi.pointers_at(address, len(self._parameters)), strict=True))
-        given = {each.name: each.decode(world, place) for each, place in places if not each.is_result}
-        returned = getattr(app._resource(self._cls, marks=False), self.name)(**given)
-        for each, place in places:
-            if each.is_writable:
-                changed = given[each.name].tobytes()
-                _native.memory_at(_abi.StructAt("wb_argument", place).data, len(changed))[:] = changed
-        results = [(each, place) for each, place in places if each.is_result]
-        values = returned if len(results) > 1 else (returned,) * len(results)
-        held = app._keep_results(self._resource)
-        for (each, place), value in zip(results, values, strict=True):
-            _store(each, place, *each.encode(world, value, held)[1:], held)
+        method = getattr(app._resource(self._cls, marks=False), self.name)
+        answer(
+            app.world,
+            self._parameters,
+            address,
+            lambda given: method(**given),
+            lambda: app._keep_results(self._resource),
+        )
+
+
+def answer(
+    world: World,
+    parameters: list[MethodParameter],
+    address: int,
+    function: Callable[[dict[str, Any]], Any],
+    hold: Callable[[], contextlib.ExitStack],
+) -> None:
+    """Serves a `wb_method_fn`, whose `args` are at `address`. What `hold` gives keeps the results alive."""
+    places = list(zip(parameters, _abi.pointers_at(address, len(parameters)), strict=True))
+    given = {each.name: each.decode(world, place) for each, place in places if not each.is_result}
+    returned = function(given)
+    for each, place in places:
+        if each.is_writable:
+            changed = given[each.name].tobytes()
+            _native.memory_at(_abi.StructAt("wb_argument", place).data, len(changed))[:] = changed
+    results = [(each, place) for each, place in places if each.is_result]
+    values = returned if len(results) > 1 else (returned,) * len(results)
+    held = hold()
+    for (each, place), value in zip(results, values, strict=True):
+        _store(each, place, *each.encode(world, value, held)[1:], held)
 
 
 def _store(result: MethodParameter, place: int, data: Any, count: int, held: contextlib.ExitStack) -> None:

@@ -49,6 +49,15 @@ class MethodParameter:
     def is_type(self) -> bool:
         return bool(self.flags & _native.WB_ARG_TYPE)
 
+    @property
+    def is_bytes(self) -> bool:
+        """A plain run of bytes, which Python gets as `bytes`."""
+        return self.is_buffer and self.type == _native.WB_U8 and self.width == 1 and not self.is_writable
+
+    def place(self, world: World) -> tuple[int, bytearray]:
+        """The `type` and `data` of the argument that takes it as a result."""
+        return self.type or _native.WB_U8, bytearray(0 if self.is_buffer else layout_of(world, self.type).size)
+
     def encode(self, world: World, value: Any, held: contextlib.ExitStack) -> tuple[int, Any, int]:
         """The `type`, `data` and `count` of an argument. Closing `held` releases its strings and lists."""
         if self.is_buffer:
@@ -68,7 +77,7 @@ class MethodParameter:
         return self.type, memory, 0
 
     def _encode_buffer(self, world: World, value: Any, held: contextlib.ExitStack) -> tuple[int, Any, int]:
-        if isinstance(value, bytes | bytearray):
+        if isinstance(value, bytes | bytearray | memoryview):
             value = np.frombuffer(value, np.uint8)
         items: Any = [value] if hasattr(value, "_wb_schema") and not isinstance(value, _columns.Column) else value
         type_id = self.type
@@ -115,6 +124,8 @@ class MethodParameter:
         type_id = buffer.type or _native.WB_U8
         layout = layout_of(world, type_id)
         memory = bytearray(_native.memory_at(buffer.data, buffer.count * layout.size))
+        if self.is_bytes:
+            return bytes(memory)
         if type_id not in SCALAR_BY_ID:
             return records_of(world, layout, memory, buffer.count)
         array = np.frombuffer(memory, layout.dtype)

@@ -67,6 +67,7 @@ typedef struct wb_app_info {
     wb_app editor;          ///< The app that wb_app_play_in_editor made it from, or 0.
     /// The app's own, valid while the app is. Plugins take their memory from it.
     const wb_allocator *allocator;
+    uint32_t in_frame; ///< 1 during a frame, its travel included.
 } wb_app_info;
 
 /// Creates an app without plugins, on an empty, initialized world with WB_WORLD_OPEN_TYPES. `config` may be NULL.

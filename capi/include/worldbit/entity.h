@@ -50,6 +50,36 @@ WB_API wb_status wb_spawn_many(wb_world world, const wb_place *place, const wb_t
 /// NULL `place` means the original's kind and cluster; a `kind` of 0 in it means the original's.
 WB_API wb_status wb_clone(wb_world world, wb_entity original, const wb_place *place, wb_entity *entity);
 
+/// A component or tag that copies get in place of the original's, or besides.
+typedef struct wb_override {
+    uint32_t struct_size;
+    wb_type type;
+    const void *values; ///< Whole values of `type`; NULL for its default. Entities in them are taken as they are.
+    uint32_t stride;    ///< The bytes from one copy's value to the next. 0 gives all the same one.
+    uint32_t count;     ///< With a stride: how many values there are, which must be one per copy.
+    const char *field;  ///< Take only the field at this path (see wb_field_find), and keep the rest.
+    wb_entity member;   ///< Which original it is for. Default: the first.
+} wb_override;
+
+typedef struct wb_group_desc {
+    uint32_t struct_size;
+    const wb_entity *members; ///< The originals: loaded, and each listed once.
+    uint32_t member_count;
+    uint32_t cluster; ///< Where the copies go.
+    wb_entity parent; ///< A copy is ChildOf this, or of nothing, unless its original's parent is a member.
+    /// The world of the originals, if it is another. References to outsiders then become null. The types concerned
+    /// must be the same in both, ids included: else WB_ERROR_MISMATCH.
+    wb_world source;
+    const wb_override *overrides; ///< Applied in order.
+    uint32_t override_count;
+    uint32_t omitted_count;
+    const wb_type *omitted; ///< Types that are not copied.
+} wb_group_desc;
+
+/// Makes `count` copies of a group of entities, all or none. In each, links and entity fields that name a member name
+/// its copy; others stay. All is in place before an observer fires. Copy i of member m goes to `copies[m * count + i]`.
+WB_API wb_status wb_clone_group(wb_world world, const wb_group_desc *desc, wb_entity *copies, uint32_t count);
+
 /// Destroys an entity, loaded or not, and whatever dies with it. Observers see all of them still whole.
 WB_API wb_status wb_destroy(wb_world world, wb_entity entity);
 

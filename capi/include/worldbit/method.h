@@ -9,6 +9,9 @@
 /// | WB_STRING                | `const char *`        | `const char **`: point it at your text             |
 /// | struct                   | `const T *`           | `T *`, zeroed                                      |
 /// | WB_ARG_BUFFER            | `const wb_argument *` | `wb_argument *`: set `data` and `count` to your own |
+/// | WB_ARG_OVERRIDES         | `const wb_argument *` |                                                    |
+/// | WB_ARG_FUNCTION          | `const wb_callback *` |                                                    |
+/// | WB_ARG_OBJECT            |                       | `wb_object *`, zeroed                              |
 ///
 /// Text and buffers that come out stay the method's, and must be valid until the resource's next call or the next
 /// frame. Strings and lists inside structs belong to the app's current world, and are borrowed in both directions.
@@ -25,8 +28,17 @@ enum {
     WB_ARG_WRITABLE = 4, ///< A buffer going in, whose items the method changes in place.
     /// It may be left out. It is then `default_value`, `default_text`, its type's default or an empty buffer.
     WB_ARG_OPTIONAL = 8,
-    WB_ARG_TYPE = 16 ///< A WB_U32 that is a wb_type, so that a binding takes and gives its own classes.
+    WB_ARG_TYPE = 16, ///< A WB_U32 that is a wb_type, so that a binding takes and gives its own classes.
+    // A parameter with one of these three has no type. Its argument's is WB_OPAQUE.
+    WB_ARG_OVERRIDES = 32, ///< Values of any components: `count` of wb_override.
+    WB_ARG_FUNCTION = 64,  ///< A function in the caller's language, as `signature` describes it: a wb_callback.
+    WB_ARG_OBJECT = 128    ///< A result that is an object of some language: a wb_object.
 };
+
+/// The type of an argument whose `data` is the struct that its parameter's flag names.
+#define WB_OPAQUE 31
+
+struct wb_method_desc;
 
 typedef struct wb_method_param_desc {
     uint32_t struct_size;
@@ -38,6 +50,7 @@ typedef struct wb_method_param_desc {
     const void *default_value; ///< Of the parameter's type. Strings and lists in it are ignored.
     const char *default_text;
     const char *doc;
+    const struct wb_method_desc *signature; ///< For WB_ARG_FUNCTION: only its `params` count. None may be a function.
 } wb_method_param_desc;
 
 /// One argument of a call, or a buffer.
@@ -54,6 +67,30 @@ typedef struct wb_argument {
 /// The one signature that suits every method. `args` has an item per parameter: the address of the value where the
 /// plain function would get a value, and otherwise the same pointer. `user` is the method's.
 typedef wb_status (*wb_method_fn)(void *user, wb_app app, void *self, void *const *args);
+
+enum {
+    WB_CALLBACK_THREAD_SAFE = 1 ///< It may be called on any thread, and uses neither the app nor its world.
+};
+
+/// A function as an argument. If the method succeeds, it has taken it over and will run `release`.
+typedef struct wb_callback {
+    uint32_t struct_size;
+    uint32_t flags; ///< WB_CALLBACK_*.
+    /// `self` is NULL, and `args` follows the signature. Text and buffers that come out must be valid until the next
+    /// call on that thread, or the release.
+    wb_method_fn call;
+    void *user;
+    wb_release_fn release;
+    wb_guest guest;
+} wb_callback;
+
+/// A host object as a result. With a `release`, whoever gets it owns it; without, it is borrowed.
+typedef struct wb_object {
+    uint32_t struct_size;
+    void *object;
+    wb_release_fn release;
+    wb_guest guest; ///< By this a binding knows its own objects.
+} wb_object;
 
 enum {
     WB_METHOD_READ_ONLY = 1 ///< It leaves the resource as it is. Any other call counts as a change.

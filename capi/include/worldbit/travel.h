@@ -56,6 +56,11 @@ WB_API wb_status wb_level_remove(wb_app app, const char *name);
 /// Lists the levels in the order that they were added. A name is valid while its level is.
 WB_API wb_status wb_level_list(wb_app app, const char **out, uint32_t capacity, uint32_t *count);
 
+/// Adds the level that `url` names to the current world, all or nothing. Its snapshot is loaded as new into `cluster`,
+/// which must be registered. Its function then gets the current world, in which whatever is meant for cluster 0
+/// meanwhile goes to `cluster`; if that fails, the world and the resources are restored, which ends open loops.
+WB_API wb_status wb_level_merge(wb_app app, const char *url, uint32_t cluster);
+
 /// What a URL takes over from the last one. `?-key` drops the options that start with `key`.
 enum {
     WB_TRAVEL_ABSOLUTE = 0, ///< Nothing.

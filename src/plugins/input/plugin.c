@@ -25,9 +25,7 @@ static void close_input(void *object) {
 
 // A game that is played in an editor has the editor's actions.
 static wb_status inherit_bindings(wbi_input *self) {
-    wb_app_info info = {.struct_size = sizeof info};
-    WBI_TRY(wb_app_describe(self->service.app, &info));
-    const wbi_input *editor = info.editor ? wb_app_resource_object(info.editor, self->service.resource, NULL) : NULL;
+    const wbi_input *editor = wbi_service_of_editor(&self->service);
     for (uint32_t i = 0; editor && i < editor->controls.bindings.count; i++) {
         const wbi_input_binding *one = &editor->controls.bindings.items[i];
         WBI_TRY(wbi_controls_bind(&self->controls, one->action->name, one->control->name, one->scale, one->dead_zone));

@@ -2,13 +2,14 @@
 #include "plugins/particles/source.h"
 
 #include "base/folder.h"
+#include "base/rooted.h"
 #include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <xxhash.h>
 
-enum { MAX_DEPENDENCY_SIZE = 1 << 30, MAX_PATH_LENGTH = 1024, MAX_WARNING_TEXT = 1 << 16 };
+enum { MAX_DEPENDENCY_SIZE = 1 << 30, MAX_WARNING_TEXT = 1 << 16 };
 
 // An author's text stays on one line, and cannot steer a terminal.
 static void compose(const wbi_source *source, uint32_t line, char *message, const char *format, va_list arguments)
@@ -79,40 +80,13 @@ int32_t wbi_source_text(wbi_source *source, const char *text) {
     return row;
 }
 
-static const char *fault_of(const char *path) {
-    if (strlen(path) > MAX_PATH_LENGTH) return "is too long";
-    for (const uint8_t *at = (const uint8_t *)path; *at; at++) {
-        if (*at < ' ' || *at == 127 || (at[0] == 0xC2 && at[1] < 0xA0)) return "holds a control character";
-    }
-    return path[0] == '/' || path[0] == '\\' || strchr(path, ':') ? "is absolute" : NULL;
-}
-
-// Appends the names of `path` to `out`, following `..`. False if that goes above the root.
-static bool append_names(char *out, const char *path) {
-    size_t used = strlen(out);
-    for (size_t length; *path; path += length + (path[length] != 0)) {
-        length = strcspn(path, "/\\");
-        if (length == 2 && strncmp(path, "..", 2) == 0) {
-            if (used == 0) return false;
-            do used--;
-            while (used > 0 && out[used] != '/');
-        } else if (length > 1 || (length == 1 && *path != '.')) {
-            if (used) out[used++] = '/';
-            memcpy(out + used, path, length);
-            used += length;
-        }
-        out[used] = 0;
-    }
-    return true;
-}
-
 const char *wbi_source_path(wbi_source *source, uint32_t line, const char *written, bool from_root) {
     if (!written || !*written) return NULL;
-    const char *fault = fault_of(written), *slash = strrchr(source->name, '/');
+    const char *fault = wbi_rooted_fault(written), *slash = strrchr(source->name, '/');
     char *path = wbi_source_scratch(source, strlen(source->name) + strlen(written) + 2);
     if (!path) return NULL;
     if (slash && !from_root) memcpy(path, source->name, (size_t)(slash - source->name));
-    if (!fault && (!append_names(path, written) || !*path)) fault = "leaves the source root";
+    if (!fault && (!wbi_rooted_append(path, written) || !*path)) fault = "leaves the source root";
     if (!fault) return path;
     wbi_source_fail(source, line,
                     "the path \"%.200s\" %s: use a relative path to a file under the folder that is baked", written,
@@ -122,15 +96,9 @@ const char *wbi_source_path(wbi_source *source, uint32_t line, const char *writt
 
 // A file that is not there has no data and is no failure.
 static wb_status load(wbi_arena *arena, const wb_allocator *allocator, const char *root, wbi_dependency *dependency) {
-    const char *path = wbi_path_join(arena, allocator, root, dependency->path);
-    if (!path) return WB_ERROR_MEMORY;
-    if (wbi_path_kind_of(path) != WBI_PATH_FILE) return WB_OK;
-    path = wbi_path_identity(arena, allocator, path);
-    if (!path) return wbi_error_status();
-    if (!wbi_path_within(root, path)) {
-        return wbi_fail(WB_ERROR_ARGUMENT, "the path \"%s\" leaves the source root through a link: copy the file in",
-                        dependency->path);
-    }
+    const char *path;
+    WBI_TRY(wbi_rooted_find(arena, allocator, root, "the source root", dependency->path, &path));
+    if (!path) return WB_OK;
     WBI_TRY(wbi_file_load(arena, allocator, path, MAX_DEPENDENCY_SIZE, &dependency->data, &dependency->size));
     dependency->hash = XXH3_64bits(dependency->data, dependency->size) | 1;
     return WB_OK;

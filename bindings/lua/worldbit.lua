@@ -48,6 +48,7 @@ local wb = {
     type_of = values.type_of,
     copy = values.copy,
     buffer = methods.buffer,
+    override = require("worldbit.opaque").override,
     scalars = fields.scalars,
 
     Default = types.Default,

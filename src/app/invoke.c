@@ -209,7 +209,7 @@ static wb_status perform(call *c, wbi_app_resource *resource, wb_argument *args,
     wb_status outcome = enter_method(c, object ? object : value);
     for (uint32_t i = 0; outcome >= WB_OK && i < c->desc->param_count; i++) {
         const wb_object *dropped = params[i].flags & WB_ARG_OBJECT && !c->given[i].type ? &c->cells[i].object : NULL;
-        if (dropped && dropped->release) dropped->release(dropped->object);
+        if (dropped && dropped->release) dropped->release(dropped->pointer);
         if (!(params[i].flags & WB_ARG_RESULT) || !c->given[i].type) continue;
         wb_status status = hand_back(c, i, (wb_argument *)(void *)((char *)args + (size_t)i * args->struct_size));
         if (status != WB_OK)

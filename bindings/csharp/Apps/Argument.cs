@@ -69,6 +69,30 @@ namespace Worldbit
             }
         }
 
+        /// <summary>A boxed copy of an item of a callback's <c>args</c>.</summary>
+        internal static object Take(World world, Type type, TypeId id, void* place) =>
+            (type.IsArray ? *(Argument*)place : new Argument(id, place)).To(world, type);
+
+        /// <summary>Writes a callback's result. Text and buffers stay in the arena.</summary>
+        internal static void Give(World world, Arena arena, Type type, object? value, void* place)
+        {
+            var result = From(world, arena, value ?? (type.IsArray ? null : ""));
+            if (type.IsArray)
+            {
+                ((wb_argument*)place)->data = result.Data;
+                ((wb_argument*)place)->count = (ulong)result.Count;
+            }
+            else if (type == typeof(string))
+            {
+                *(void**)place = result.Data;
+            }
+            else
+            {
+                int size = world.Describe(result.Type).Size;
+                Buffer.MemoryCopy(result.Data, place, size, size);
+            }
+        }
+
         /// <summary>A boxed copy of what this points at.</summary>
         internal object To(World world, Type type)
         {

@@ -27,7 +27,7 @@ namespace Worldbit.Apps
             (_resource, _method, _parameters) = (resource, method, ParametersOf(method));
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate int MethodFunction(void* user, ulong app, void* self, void** arguments);
+        internal delegate int MethodFunction(void* user, ulong app, void* self, void** arguments);
 
         public static wb_method_desc Describe(World world, Arena arena, MethodInfo method)
         {
@@ -126,8 +126,7 @@ namespace Worldbit.Apps
                 TypeId id = Argument.TypeOf(world, type);
                 if (!IsResult(_parameters[i]))
                 {
-                    values[_parameters[i].Position] =
-                        (type.IsArray ? *(Argument*)arguments[i] : new Argument(id, arguments[i])).To(world, type);
+                    values[_parameters[i].Position] = Argument.Take(world, type, id, arguments[i]);
                 }
             }
             object? returned = Invoke(app, values);
@@ -184,21 +183,7 @@ namespace Worldbit.Apps
                 }
                 return;
             }
-            var result = Argument.From(world, _results, value ?? (type.IsArray ? null : ""));
-            if (type.IsArray)
-            {
-                ((wb_argument*)argument)->data = result.Data;
-                ((wb_argument*)argument)->count = (ulong)result.Count;
-            }
-            else if (type == typeof(string))
-            {
-                *(void**)argument = result.Data;
-            }
-            else
-            {
-                int size = world.Describe(result.Type).Size;
-                Buffer.MemoryCopy(result.Data, argument, size, size);
-            }
+            Argument.Give(world, _results, type, value, argument);
         }
     }
 }

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using Worldbit.Apps;
 using Worldbit.Native;
 using Worldbit.Types;
 using static Worldbit.Native.Abi;
@@ -47,6 +48,9 @@ namespace Worldbit
         /// <summary>The arrays into which generated wrappers copy results.</summary>
         internal Dictionary<string, Array> Kept { get; } = new Dictionary<string, Array>();
 
+        /// <summary>The functions among the arguments of the call that is being put together.</summary>
+        internal List<ManagedFunction> Handing { get; } = new List<ManagedFunction>();
+
         /// <summary>Calls a method and drops its results.</summary>
         public void Call(string method, params object?[] arguments) => Call(method, arguments, System.Type.EmptyTypes);
 
@@ -70,10 +74,17 @@ namespace Worldbit
         {
             using Call call = _app.Enter();
             using var name = new Utf8(method);
+            ManagedFunction[] functions = Handing.Count == 0 ? Array.Empty<ManagedFunction>() : Handing.ToArray();
+            Handing.Clear();
             fixed (byte* bytes = name)
             fixed (Argument* first = arguments)
             {
-                call.Check(wb_method_call(_app.Handle, Type.Value, bytes, (wb_argument*)first, (uint)arguments.Length));
+                int status = wb_method_call(_app.Handle, Type.Value, bytes, (wb_argument*)first, (uint)arguments.Length);
+                foreach (ManagedFunction function in functions)
+                {
+                    function.Settle(status);
+                }
+                call.Check(status);
             }
         }
 

@@ -1,5 +1,6 @@
 // The calls that generated wrappers make: typed arguments going in, and results coming out, without garbage.
 using System;
+using Worldbit.Apps;
 using Worldbit.Native;
 using Worldbit.Types;
 using static Worldbit.Native.Abi;
@@ -42,6 +43,18 @@ namespace Worldbit.Wrapping
         /// <summary>Items of any type, whose bytes are fixed at <paramref name="first"/>.</summary>
         public Argument Buffer(Items items, byte* first) => new Argument(items.TypeIn(World), first, items.Count);
 
+        /// <summary>Overrides, or none, whose bytes are fixed at <paramref name="first"/>.</summary>
+        public Argument Overrides(Overrides? overrides, byte* first) =>
+            overrides?.AsArgument(World, first) ?? new Argument(new TypeId(WB_OPAQUE), null);
+
+        /// <summary>A function, which the next call hands over. Its parameters must be those of the signature.</summary>
+        public Argument Function(Delegate function)
+        {
+            var managed = new ManagedFunction(Resource.App.Realm, function ?? throw new ArgumentNullException(nameof(function)));
+            Resource.Handing.Add(managed);
+            return managed.Argument;
+        }
+
         /// <summary>Calls a method.</summary>
         public void Call(string method, Span<Argument> arguments) => Resource.Invoke(method, arguments);
 
@@ -64,6 +77,31 @@ namespace Worldbit.Wrapping
             long size = result.Count == 0 ? 0 : ((wb_type_desc*)wb_type_describe(world.Handle, result.Type.Value))->size;
             Span<byte> bytes = Keep<byte>(key, new Argument(default, result.Data, result.Count * size));
             return new Items(bytes, (int)result.Count, null, world, result.Type);
+        }
+    }
+
+    /// <summary>For generated code: the place for a result that is an object.</summary>
+    public unsafe struct ObjectSlot
+    {
+        private wb_object _object;
+
+        /// <summary>The argument that fills a slot.</summary>
+        public static Argument Ask(ObjectSlot* slot)
+        {
+            slot->_object.struct_size = (uint)sizeof(wb_object);
+            return new Argument(new TypeId(WB_OPAQUE), slot);
+        }
+
+        /// <summary>The object, which must have come from C#.</summary>
+        public readonly object? Take()
+        {
+            Attachment attachment = (_object.guest == Library.Guest ? Anchor.Of(_object.pointer) as Attachment : null)
+                ?? throw new WorldbitException(Status.Type, "the object is of another language, which C# cannot use");
+            if (_object.release != IntPtr.Zero)
+            {
+                attachment.Free();
+            }
+            return attachment.Value;
         }
     }
 

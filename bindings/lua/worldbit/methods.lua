@@ -2,6 +2,8 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local fail = require("worldbit.errors").fail
+local opaque = require "worldbit.opaque"
+local options = require "worldbit.options"
 local values = require "worldbit.values"
 
 local C = native.abi
@@ -30,16 +32,19 @@ local function flatten(items, width)
     return flat
 end
 
--- Values in C's form, whose strings and lists are given back by `release`.
-local function new_loan(world)
-    local port, lent = world._port, {}
-    local loan = {}
+-- Values in C's form, whose strings and lists are given back by `release`; so are functions still in `users`.
+local function new_loan(app)
+    local port, lent = app.world._port, {}
+    local loan = { owner = app._owner, users = {} }
     function loan.encode(id, list)
         local bytes, size = native.encode(port, id, list, #list)
         lent[#lent + 1] = { id, bytes, #list }
         return bytes, size
     end
     function loan.release()
+        for i = #loan.users, 1, -1 do
+            native.release(table.remove(loan.users, i))
+        end
         for i = #lent, 1, -1 do
             native.discard(port, abi.unpack(table.remove(lent, i)))
         end
@@ -84,8 +89,15 @@ local function read_items(world, id, data, count, width)
     return rows
 end
 
+-- Plain bytes are a string.
+local function read_buffer(world, param, argument, width)
+    if param.id == C.WB_U8 and width == 1 and not param.writable then return native.text(argument.data, argument.count) end
+    return read_items(world, argument.type, argument.data, argument.count, width)
+end
+
 -- A single value from C's form. Where an entity or a type is 0, there is none.
 local function read_value(world, param, data)
+    if param.is_object then return opaque.take_object(data) end
     if param.id == C.WB_STRING then return native.text(data) end
     local value = native.decode(world._port, param.id, data)
     if param.is_type then return value ~= 0 and world._catalog:type(value) or nil end
@@ -93,8 +105,20 @@ local function read_value(world, param, data)
     return value
 end
 
+local function function_members(loan, param, given)
+    options.callable(given, "it")
+    local function body(_, ...)
+        return given(...)
+    end
+    return opaque.callback(loan, methods.implement(param.signature, body, function(handle)
+        return nil, require("worldbit.app").borrow(handle)
+    end))
+end
+
 local function argument_members(world, loan, param, given)
     if given == nil then return {} end
+    if param.is_overrides then return opaque.overrides(world, loan, given) end
+    if param.signature then return function_members(loan, param, given) end
     if param.buffer then return buffer_members(world, loan, param, given) end
     if param.id == C.WB_STRING then
         native.check_text(given)
@@ -132,17 +156,20 @@ local function call_with_loan(app, world, loan, resource, signature, given)
         list[i] = naming(signature, param, argument_members, world, loan, param, given[i])
     end
     for i, result in ipairs(signature.results) do
-        local in_place = not result.buffer and result.id ~= C.WB_STRING
+        local in_place = not result.buffer and not result.is_object and result.id ~= C.WB_STRING
         local data = in_place and native.buffer(world._catalog:layout(result.id).size) or nil
         list[#params + i] = { type = result.id ~= 0 and result.id or C.WB_U8, data = data }
+        if result.is_object then list[#params + i] = { type = C.WB_OPAQUE, data = abi.struct("wb_object", {}) } end
     end
     local array, count = abi.array("wb_argument", list)
-    native.check(C.wb_method_call(app.handle, resource, signature.name, array, count))
+    local status = C.wb_method_call(app.handle, resource, signature.name, array, count)
+    if status >= 0 and loan.users[1] then loan.users = {} end
+    native.check(status)
     local results = {}
     for i, argument in abi.items("wb_argument", array, count) do
         local param = params[i] or signature.results[i - #params]
         if param.result and param.buffer then
-            results[i - #params] = read_items(world, argument.type, argument.data, argument.count, param.width)
+            results[i - #params] = read_buffer(world, param, argument, param.width)
         elseif param.result then
             results[i - #params] = read_value(world, param, argument.data)
         elseif param.writable and given[i] ~= nil then
@@ -164,7 +191,7 @@ function methods.call(app, resource, signature, ...)
         fail("ARGUMENT", "%s takes %d arguments, and got %d", signature.name, #signature.params, select("#", ...))
     end
     local world, given = app.world, { ... }
-    local loan = new_loan(world)
+    local loan = new_loan(app)
     local results = abi.finally(function()
         return call_with_loan(app, world, loan, resource, signature, given)
     end, loan.release)
@@ -174,10 +201,11 @@ end
 local function read_argument(world, param, pointer)
     if not param.buffer then return read_value(world, param, pointer) end
     local argument = C.view("wb_argument", pointer)
-    return read_items(world, argument.type, argument.data, argument.count, param.width)
+    return read_buffer(world, param, argument, param.width)
 end
 
 local function write_result(world, loan, result, value, pointer)
+    if result.is_object then return opaque.give_object(loan.owner, pointer, value) end
     if value == nil and not (result.id == C.WB_ENTITY and not result.buffer or result.is_type) then
         fail("ARGUMENT", "the method returned nothing for this result")
     end
@@ -223,7 +251,7 @@ function methods.implement(signature, body, find_self)
         end
         local returned = { body(self, abi.unpack(given, 1, #params)) }
         release(handle)
-        local kept = { loan = new_loan(world) }
+        local kept = { loan = new_loan(app) }
         last[handle] = kept
         for i, param in ipairs(params) do
             if param.writable then

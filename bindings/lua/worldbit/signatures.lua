@@ -16,6 +16,8 @@ local FLAGS = {
     writable = C.WB_ARG_WRITABLE,
     optional = C.WB_ARG_OPTIONAL,
     is_type = C.WB_ARG_TYPE,
+    is_overrides = C.WB_ARG_OVERRIDES,
+    is_object = C.WB_ARG_OBJECT,
 }
 
 ---@class worldbit.ParamInfo
@@ -27,6 +29,9 @@ local FLAGS = {
 ---@field writable boolean
 ---@field optional boolean
 ---@field is_type boolean the argument is a type
+---@field is_overrides boolean the argument is a list of components
+---@field is_object boolean the result is any Lua value
+---@field signature? worldbit.MethodInfo the argument is such a function
 
 ---@class worldbit.MethodInfo
 ---@field name string
@@ -46,6 +51,10 @@ function signatures.read(world, method)
         one.type = one.id ~= 0 and world._catalog:type(one.id) or nil
         for name, flag in pairs(FLAGS) do
             one[name] = options.has(desc.flags, flag)
+        end
+        if options.has(desc.flags, C.WB_ARG_FUNCTION) then
+            one.signature = signatures.read(world, C.view("wb_method_desc", desc.signature))
+            one.signature.name = one.name
         end
         table.insert(one.result and signature.results or signature.params, one)
     end

@@ -4,6 +4,12 @@
 ---@class worldbit
 local wb = {}
 
+local assets = require "worldbit.standard.assets"
+wb.AssetStatus = assets.AssetStatus
+wb.Assets = assets.Assets
+wb.AssetEvent = assets.AssetEvent
+wb.AssetsEvents = assets.AssetsEvents
+
 local input = require "worldbit.standard.input"
 wb.InputState = input.InputState
 wb.Input = input.Input
@@ -21,6 +27,17 @@ wb.Particles = particles.Particles
 
 local spatial = require "worldbit.standard.spatial"
 wb.Spatial = spatial.Spatial
+local prefabs = require "worldbit.standard.prefabs"
+wb.Prefab = prefabs.Prefab
+wb.Prefabs = prefabs.Prefabs
+
+local scene_manager = require "worldbit.standard.scene_manager"
+wb.SceneStatus = scene_manager.SceneStatus
+wb.SceneInfo = scene_manager.SceneInfo
+wb.SceneManager = scene_manager.SceneManager
+wb.SceneChange = scene_manager.SceneChange
+wb.SceneEvent = scene_manager.SceneEvent
+wb.SceneManagerEvents = scene_manager.SceneManagerEvents
 
 local timers = require "worldbit.standard.timers"
 wb.Clock = timers.Clock

@@ -75,16 +75,16 @@ class _Object(OpaqueParameter):
 
     def encode(self, world: World, value: Any, held: contextlib.ExitStack) -> tuple[int, Any, int]:
         cell = _native.cell_create(world._keeper, value)
-        owned = Struct("wb_object", object=cell, release=_native.RELEASE_CELL, guest=guest_handle(None, world))
+        owned = Struct("wb_object", pointer=cell, release=_native.RELEASE_CELL, guest=guest_handle(None, world))
         return _native.WB_OPAQUE, owned.memory, 0
 
     def decode(self, world: World, address: int) -> Any:
         found = StructAt("wb_object", address)
         if found.guest != guest_handle(None, world):
             raise ArgumentTypeError(f"{self.name!r} is an object of another language, which Python cannot use")
-        value = _native.cell_object(found.object)
+        value = _native.cell_object(found.pointer)
         if found.release:
-            _native.cell_release(found.object)
+            _native.cell_release(found.pointer)
         return value
 
 

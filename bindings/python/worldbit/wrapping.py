@@ -1,8 +1,10 @@
 """What the modules that `worldbit wrap` writes are built on. Other code has no use for it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, dataclass_transform
+
+import numpy.typing as npt
 
 from ._decorators import Decorator
 from ._errors import StateError
@@ -10,12 +12,30 @@ from ._fields import SCALARS, field
 from ._layout import WRAPPED
 from ._schema import Category, Schema, declare, declare_enum
 
-__all__ = ["Category", "Fields", "Items", "Path", "declare_type", "declare_values", "unbound", "unnamed"]
+__all__ = [
+    "Bytes",
+    "Callable",
+    "Category",
+    "Fields",
+    "Items",
+    "Object",
+    "Overrides",
+    "Path",
+    "declare_type",
+    "declare_values",
+    "unbound",
+    "unnamed",
+]
 
 Fields: TypeAlias = Sequence[Any] | Mapping[str, Any]
 """In place of a struct: its fields, in order or by name."""
 Items: TypeAlias = Any
 """A buffer: an array, a column, a list of values, or one value."""
+Bytes: TypeAlias = bytes | bytearray | memoryview | npt.ArrayLike
+Object: TypeAlias = Any
+"""Whatever a function of the user's has made."""
+Overrides: TypeAlias = object
+"""A component, a tag, a `wb.Override`, a dict from classes to their values for each entity, or a list of those."""
 Path: TypeAlias = str | os.PathLike[str]
 
 

@@ -87,9 +87,9 @@ typedef struct wb_callback {
 /// A host object as a result. With a `release`, whoever gets it owns it; without, it is borrowed.
 typedef struct wb_object {
     uint32_t struct_size;
-    void *object;
-    wb_release_fn release;
-    wb_guest guest; ///< By this a binding knows its own objects.
+    void *pointer;
+    wb_release_fn release; ///< Gets `pointer`.
+    wb_guest guest;        ///< By this a binding knows its own objects.
 } wb_object;
 
 enum {

@@ -30,7 +30,7 @@ static void release_object(wbi_content *content) {
     wb_object object = content->object;
     content->object = (wb_object){0};
     content->evicted = true;
-    if (object.release) object.release(object.object);
+    if (object.release) object.release(object.pointer);
 }
 
 static void release_callback(wbi_loader *loader) {

@@ -184,7 +184,7 @@ static wb_status get_text(const wbi_assets *self, uint64_t handle, const char **
 static wb_status get_object(const wbi_assets *self, uint64_t handle, wb_object *object) {
     const wbi_content *content;
     WBI_TRY(content_of(self, handle, true, &content));
-    object->object = content->object.object;
+    object->pointer = content->object.pointer;
     object->guest = content->object.guest;
     return WB_OK;
 }

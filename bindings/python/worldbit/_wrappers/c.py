@@ -164,6 +164,12 @@ class _Writer:
     def _input(self, parameter: Parameter, name: str, scope: Scope) -> tuple[list[str], str]:
         """The declarations for a parameter that goes in, and its wb_argument."""
         info, at = parameter.info, "options->" * parameter.is_optional
+        if parameter.signature:
+            return [f"const wb_callback *{name}"], f"wb_wrapper_value(WB_OPAQUE, {name})"
+        if parameter.is_overrides:
+            count = scope.take(f"{name}_count")
+            declared = [f"const wb_override *{name}", f"uint64_t {count}"]
+            return declared, f"wb_wrapper_buffer(WB_OPAQUE, {at}{name}, {at}{count})"
         if info is None:
             return [f"wb_argument {name}"], f"wb_wrapper_any({at}{name})"
         held = "wb_type" if parameter.is_type else "char" if parameter.is_text else self._type(info)
@@ -180,6 +186,8 @@ class _Writer:
     def _result(self, parameter: Parameter, name: str, scope: Scope, place: str) -> tuple[list[str], str, list[str]]:
         """The declarations for a result, its wb_argument, and what follows a call that ran."""
         info = parameter.info
+        if parameter.is_object:
+            return [f"wb_object *{name}"], f"wb_wrapper_value(WB_OPAQUE, {name})", []
         if info is None:
             return [f"wb_argument *{name}"], "wb_wrapper_result(WB_U8)", [f"if ({name}) *{name} = {place};"]
         held = "wb_type" if parameter.is_type else "char" if parameter.is_text else self._type(info)
@@ -195,6 +203,11 @@ class _Writer:
 
     def _note(self, parameter: Parameter) -> str:
         rows = f"Rows of {parameter.width}; the count is of items." if parameter.width > 1 else ""
+        if parameter.signature:
+            names = ", ".join(f"`{each.name}`" for each in parameter.signature.parameters)
+            return sentences(parameter.doc, f"Its `args` are {names}." * bool(names))
+        if parameter.is_object:
+            return sentences(parameter.doc, "Set its `struct_size` first.")
         if parameter.info is None or not parameter.default:
             return sentences(parameter.doc, rows)
         usual = _text(parameter.default) if parameter.is_text else self._value(parameter.info, parameter.default)

@@ -25,7 +25,23 @@ class _Body:
         return local
 
 
+def _delegate(names: Names, function: Method) -> str:
+    held = [f"{_held(names, each)}{'[]' * each.is_buffer}" for each in function.parameters]
+    return f"{'Func' if function.results else 'Action'}<{', '.join(held)}>".removesuffix("<>")
+
+
+def _can_wrap(method: Method) -> bool:
+    """A delegate has one result at most, and arrays that it only reads."""
+    functions = [each.signature for each in method.inputs if each.signature]
+    unfit = (each.is_writable or (each.is_buffer and not each.info) for one in functions for each in one.parameters)
+    return all(len(one.results) <= 1 for one in functions) and not any(unfit)
+
+
 def _held(names: Names, parameter: Parameter) -> str:
+    if parameter.signature:
+        return _delegate(names, parameter.signature)
+    if parameter.is_overrides or parameter.is_object:
+        return "Overrides?" if parameter.is_overrides else "object?"
     if parameter.info is None:
         return "Items"
     return "TypeId" if parameter.is_type else "string" if parameter.is_text else names.stored(parameter.info)
@@ -33,7 +49,11 @@ def _held(names: Names, parameter: Parameter) -> str:
 
 def _add_input(names: Names, body: _Body, parameter: Parameter, name: str, has_default: bool) -> None:
     held, info, default = _held(names, parameter), parameter.info, "default"
-    if info is None:
+    if parameter.signature:
+        body.arguments.append(f"_methods.Function({name})")
+    elif parameter.is_overrides:
+        body.arguments.append(f"_methods.Overrides({name}, {body.pin(name, 'byte', name)})")
+    elif info is None:
         body.arguments.append(f"_methods.Buffer({name}, {body.pin(name, 'byte', name)})")
     elif parameter.is_buffer:
         first = body.pin(name, held, f"&MemoryMarshal.GetReference({name})")
@@ -59,7 +79,12 @@ def _add_input(names: Names, body: _Body, parameter: Parameter, name: str, has_d
 
 def _add_result(names: Names, body: _Body, parameter: Parameter, name: str, key: str) -> None:
     held, place = _held(names, parameter), f"arguments[{len(body.arguments)}]"
-    if parameter.info is None:
+    if parameter.is_object:
+        local = body.scope.take(f"{name.lstrip('@')}Result")
+        body.before.append(f"ObjectSlot {local} = default;")
+        body.arguments.append(f"ObjectSlot.Ask(&{local})")
+        body.results.append((held, name, f"{local}.Take()"))
+    elif parameter.info is None:
         body.arguments.append("_methods.Buffer((byte*)null, 0)")
         body.results.append((held, name, f"_methods.KeepAny({literal(key)}, {place})"))
     elif parameter.is_buffer:
@@ -137,8 +162,8 @@ def _generic(head: str, name: str, declared: dict[str, str], types: list[str]) -
 def declare_methods(names: Names, wrapped: Wrapped) -> list[list[str]]:
     resource = pascal_case(short_name(wrapped.info))
     name, extension = names.scope.take(f"{resource}Methods"), names.scope.take(f"{resource}Extensions")
-    scope = Scope([*INHERITED, name, "Argument", "MemoryMarshal", "Methods"])
-    methods = [_method(names, each, scope.take(pascal_case(each.name))) for each in wrapped.methods]
+    scope = Scope([*INHERITED, name, "Argument", "MemoryMarshal", "Methods", "ObjectSlot"])
+    methods = [_method(names, each, scope.take(pascal_case(each.name))) for each in wrapped.methods if _can_wrap(each)]
     members = [["private readonly Methods _methods;"], [f"internal {name}(Methods methods) => _methods = methods;"]]
     head = f"public readonly unsafe partial struct {name}"
     getter = f"public static {name} {resource}(this App app) =>"

@@ -79,6 +79,16 @@ class _Writer:
         return _SCALARS.get(info.name, "integer") if info.category is Category.SCALAR else self._class(info)
 
     def _parameter(self, parameter: Parameter) -> str:
+        if parameter.signature:
+            given = ", ".join(
+                f"{snake_case(each.name)}: {self._parameter(each)}" for each in parameter.signature.inputs
+            )
+            results = ", ".join(map(self._parameter, parameter.signature.results))
+            return f"(fun({given}){f': {results}' * bool(results)})"
+        if parameter.is_object:
+            return "any"
+        if parameter.is_bytes:
+            return "string" if parameter.is_result else "string|integer[]"
         if parameter.info is None:
             return "any[]" if parameter.is_result else "any"
         if parameter.is_type:

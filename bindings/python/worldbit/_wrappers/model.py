@@ -19,8 +19,6 @@ from .._reflection import FieldInfo, TypeInfo
 from .._schema import LIBRARY_PREFIX, Category
 from .text import pascal_case
 
-_KNOWN_FLAGS = 2 * _native.WB_ARG_TYPE - 1
-
 
 @dataclass(frozen=True, eq=False)
 class Parameter(MethodParameter):
@@ -28,6 +26,17 @@ class Parameter(MethodParameter):
     """Its type, or its items'. None for a buffer whose caller chooses."""
     default: Any = None
     """Of an optional number, bool, enum or string."""
+
+    signature: "Method | None" = None
+    """Of a function."""
+
+    @property
+    def is_overrides(self) -> bool:
+        return bool(self.flags & _native.WB_ARG_OVERRIDES)
+
+    @property
+    def is_object(self) -> bool:
+        return bool(self.flags & _native.WB_ARG_OBJECT)
 
     @property
     def is_optional(self) -> bool:
@@ -191,7 +200,8 @@ class _Reader:
             self._add(self._unit.types[field.element])
         for method in wrapped.methods:
             for parameter in method.parameters:
-                self._add(parameter.info or self._unit.types[STRING.id])
+                for each in parameter.signature.parameters if parameter.signature else (parameter,):
+                    self._add(each.info or self._unit.types[STRING.id])
         self._unit.wrapped.append(wrapped)
 
     def _wrap(self, info: TypeInfo) -> Wrapped:
@@ -199,7 +209,7 @@ class _Reader:
             return Wrapped(info, info.doc)
         desc = StructAt("wb_resource_desc", self._app._ask(_native.wb_app_resource_describe, info.id))
         every = map(self._method, _abi.structs_at("wb_method_desc", desc.methods, desc.method_count))
-        methods = tuple(each for each in every if all(one.flags <= _KNOWN_FLAGS for one in each.parameters))
+        methods = tuple(every)
         opaque = bool(methods and info.fields) and self._is_documented and not info.doc
         return Wrapped(info, " ".join(dict.fromkeys(filter(None, (desc.doc, info.doc)))), methods, opaque)
 
@@ -213,4 +223,6 @@ class _Reader:
         if info and desc.default_value and not is_struct(info):
             code = SCALARS[scalar_of(info)].code
             default = struct.unpack(f"={code}", _native.memory_at(desc.default_value, info.size))[0]
-        return Parameter(desc.name, desc.type, desc.flags, desc.width, doc=desc.doc, info=info, default=default)
+        signature = self._method(StructAt("wb_method_desc", desc.signature)) if desc.signature else None
+        described = {"doc": desc.doc, "info": info, "default": default, "signature": signature}
+        return Parameter(desc.name, desc.type, desc.flags, desc.width, **described)

@@ -1,6 +1,7 @@
 """Python wrappers: dataclasses, IntEnums, and resources whose methods have signatures and docstrings."""
 
 import builtins
+import dataclasses
 import json
 import math
 import re
@@ -10,6 +11,7 @@ import numpy as np
 
 from .._fields import SCALARS
 from .._method_calls import identifier
+from .._native import WB_ARG_RESULT
 from .._reflection import FieldInfo, TypeInfo, identifiers, match_key
 from .._schema import Category
 from .model import Method, Parameter, Unit, Wrapped, is_struct, scalar_of, short_name
@@ -153,6 +155,8 @@ class _Writer:
         info = parameter.info
         if info is None:
             return self._use("wrapping.Items")
+        if parameter.is_bytes:
+            return self._builtin("bytes") if parameter.is_result else self._use("wrapping.Bytes")
         if info.category is Category.SCALAR or (info.underlying and parameter.is_result):
             if not parameter.is_result and not parameter.is_writable:
                 return self._use("npt.ArrayLike")
@@ -162,8 +166,20 @@ class _Writer:
             return f"{self._use('wb.Records')}[{self.names[info.id]}]"
         return f"{self._use('Sequence')}[{self.names[info.id]}] | {self._use('wrapping.Items')}"
 
+    def _function(self, signature: Method) -> str:
+        """What goes into a function comes out of the library, and the other way round."""
+        turned = [dataclasses.replace(each, flags=each.flags ^ WB_ARG_RESULT) for each in signature.parameters]
+        given = ", ".join(self._annotation(each) for each in turned if each.is_result)
+        results = [self._annotation(each) for each in turned if not each.is_result] or [self._builtin("object")]
+        returned = results[0] if len(results) == 1 else f"{self._builtin('tuple')}[{', '.join(results)}]"
+        return f"{self._use('wrapping.Callable')}[[{given}], {returned}]"
+
     def _annotation(self, parameter: Parameter) -> str:
         info, is_input = parameter.info, not parameter.is_result
+        if parameter.signature:
+            return self._function(parameter.signature)
+        if parameter.is_overrides or parameter.is_object:
+            return self._use("wrapping.Overrides" if parameter.is_overrides else "wrapping.Object")
         if info is None or parameter.is_buffer:
             return self._buffer(parameter)
         if parameter.is_type:

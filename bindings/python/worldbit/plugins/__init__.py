@@ -2,20 +2,26 @@
 # ruff: noqa
 # fmt: off
 
+from .assets import (AssetEvent, AssetStatus, Assets, AssetsEvents)
 from .input import (Input, InputState)
 from .particles import (
     ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleFrame, ParticleSetup, ParticleSystemInfo,
     ParticleVertex, Particles)
 from .spatial import (Spatial)
+from .prefabs import (Prefab, Prefabs)
+from .scene_manager import (SceneChange, SceneEvent, SceneInfo, SceneManager, SceneManagerEvents, SceneStatus)
 from .timers import (Clock, TimerFired, Timers, TimersEvents)
 from .transform import (LocalTransform, Transform, WorldTransform)
 from .tween import (Easing, Tween, TweenCompleted, TweenEvents)
 
 __all__ = [
+    "AssetEvent", "AssetStatus", "Assets", "AssetsEvents",
     "Input", "InputState",
     "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
     "ParticleSystemInfo", "ParticleVertex", "Particles",
     "Spatial",
+    "Prefab", "Prefabs",
+    "SceneChange", "SceneEvent", "SceneInfo", "SceneManager", "SceneManagerEvents", "SceneStatus",
     "Clock", "TimerFired", "Timers", "TimersEvents",
     "LocalTransform", "Transform", "WorldTransform",
     "Easing", "Tween", "TweenCompleted", "TweenEvents",

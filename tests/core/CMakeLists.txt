@@ -41,7 +41,13 @@ foreach(suite IN LISTS suites)
     target_include_directories(${program} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_compile_definitions(${program} PRIVATE WB_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE worldbit GTest::gtest_main Threads::Threads)
-    target_precompile_headers(${program} REUSE_FROM test_headers)
+
+    # The naive model does half of its suite's work, which an emulator makes long enough to be worth optimising.
+    if(suite STREQUAL "model" AND CMAKE_CROSSCOMPILING_EMULATOR)
+        target_compile_options(${program} PRIVATE -O1)
+    else()
+        target_precompile_headers(${program} REUSE_FROM test_headers)
+    endif()
 
     if(suite STREQUAL "kernels")
         target_sources(${program} PRIVATE ${kernel_sources})

@@ -36,6 +36,8 @@
 .DEFAULT_GOAL := help
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
+# A make that a test starts, as in building a package, is no part of this run.
+unexport MAKEFLAGS MFLAGS MAKELEVEL
 
 BUILD ?= $(CURDIR)/build
 VENV ?= $(BUILD)/venv

@@ -37,7 +37,7 @@
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 # A make that a test starts, as in building a package, is no part of this run.
-unexport MAKEFLAGS MFLAGS MAKELEVEL
+unexport MAKEFLAGS MFLAGS
 
 BUILD ?= $(CURDIR)/build
 VENV ?= $(BUILD)/venv

@@ -3,6 +3,7 @@
 
 #include "app/app.h"
 #include "app/worlds.h"
+#include "world/world.h"
 
 // The event type of a resource that can be fed; or 0, with the last error set.
 static wb_type event_of(wb_world world, wb_type resource) {
@@ -21,8 +22,18 @@ static wb_type event_of(wb_world world, wb_type resource) {
 }
 
 // The resource's one field. A redefinition may have changed it since the last time.
-static wb_list *shown_events(const wbi_feed *feed) {
-    return event_of(feed->app->world, feed->resource) ? wb_resource_mut(feed->app->world, feed->resource) : NULL;
+static wb_list *shown_events(wbi_feed *feed) {
+    if (!event_of(feed->app->world, feed->resource)) return NULL;
+    feed->fit = wbi_registry_peek(wbi_worlds_registry(feed->app->world), feed->resource);
+    return wb_resource_mut(feed->app->world, feed->resource);
+}
+
+// Nothing is shown and nothing is unread, as in most frames, so there is nothing to do.
+static bool is_quiet(const wbi_feed *feed) {
+    const wbi_reader *reader = wbi_handle_peek(feed->current.step, WBI_HANDLE_READER);
+    if (!reader || reader->world->handle != feed->app->world || reader->channel->kept.count) return false;
+    const wbi_resource *resource = wbi_map_get(&reader->world->resources.by_type, feed->resource);
+    return resource && resource->type == feed->fit && !wbi_load64(resource->value);
 }
 
 static void close_readers(wbi_feed_readers *readers) {
@@ -64,6 +75,7 @@ wb_status wbi_feed_follow(wbi_feed *feed) {
     if (feed->next.world != world) WBI_TRY(wbi_feed_prepare(feed, world));
     wbi_feed_readers old = feed->current;
     feed->current = feed->next;
+    feed->fit = NULL;
     feed->next = (wbi_feed_readers){0};
     wb_status status = forward_unread(&old, &feed->current, feed->event);
     close_readers(&old);
@@ -83,7 +95,7 @@ void wbi_feed_close(wbi_feed *feed) {
     close_readers(&feed->next);
 }
 
-static wb_status show_unread(const wbi_feed *feed, wb_reader reader) {
+static wb_status show_unread(wbi_feed *feed, wb_reader reader) {
     uint32_t count = wb_reader_pending(reader);
     if (count == 0) return WB_OK;
     wb_list *shown = shown_events(feed);
@@ -98,12 +110,16 @@ wb_status wbi_feed_catch_up(wbi_feed *feed) {
 }
 
 wb_status wbi_feed_begin_frame(wbi_feed *feed) {
+    if (is_quiet(feed)) return WB_OK;
     WBI_TRY(wbi_feed_follow(feed));
     WBI_TRY(wb_resource_set(feed->app->world, feed->resource, NULL));
     return show_unread(feed, feed->current.frame);
 }
 
 wb_status wbi_feed_begin_step(wbi_feed *feed) {
+    feed->frame_events = 0;
+    feed->in_step = is_quiet(feed);
+    if (feed->in_step) return WB_OK;
     wb_list *shown = shown_events(feed);
     if (!shown) return wbi_error_status();
     feed->frame_events = *shown;
@@ -115,6 +131,7 @@ wb_status wbi_feed_begin_step(wbi_feed *feed) {
 wb_status wbi_feed_end_step(wbi_feed *feed) {
     if (!feed->in_step) return WB_OK;
     feed->in_step = false;
+    if (!feed->frame_events && is_quiet(feed)) return WB_OK;
     wb_list *shown = shown_events(feed);
     wb_list spent = shown ? *shown : feed->frame_events;
     if (shown) *shown = feed->frame_events;

@@ -20,6 +20,7 @@ typedef struct wbi_feed {
     wbi_app *app;
     wb_type resource, event;
     wbi_feed_readers current, next;
+    const void *fit;      // The resource's type in the current world, once that was found fit to show the events.
     wb_list frame_events; // Set aside during a fixed step.
     bool in_step;
 } wbi_feed;

@@ -84,6 +84,18 @@ static wb_status keep_params(wbi_spec *spec, const wbi_registry *registry, wbi_s
     return WB_OK;
 }
 
+static wb_status keep_only_with(wbi_spec *spec, const wbi_registry *registry, wb_system_desc *desc) {
+    uint32_t count = desc->only_with_count;
+    if (count == 0) return WB_OK;
+    if (count > WB_MAX_TERMS || !desc->only_with)
+        return MALFORMED("its %u `only_with` types are null or more than WB_MAX_TERMS", count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!wbi_registry_get(registry, desc->only_with[i], WBI_STORED)) return WB_ERROR_TYPE;
+    }
+    desc->only_with = wbi_spec_copy(spec, desc->only_with, count * sizeof *desc->only_with);
+    return desc->only_with ? WB_OK : WB_ERROR_MEMORY;
+}
+
 static wb_status make_signature(wbi_spec *spec, wbi_system_plan *plan) {
     wb_type scalars[WB_MAX_PARAMS] = {0};
     uint32_t count = 0;
@@ -108,6 +120,7 @@ wb_status wbi_plan_system(wbi_spec *spec, wb_world world, const wb_system_desc *
     WBI_TRY(wbi_spec_keep_text(spec, &plan->desc.schedule));
     WBI_TRY(keep_order(spec, &plan->desc, ordered_as));
     WBI_TRY(keep_params(spec, wbi_worlds_registry(world), plan));
+    WBI_TRY(keep_only_with(spec, wbi_worlds_registry(world), &plan->desc));
     return desc->function ? make_signature(spec, plan) : WB_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "app/app.h"
 
 #include "app/order.h"
+#include "app/worlds.h"
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "reflect/build.h"
@@ -89,7 +90,9 @@ static void run_systems(wbi_app *app, const wbi_schedule *schedule, uint32_t req
     for (uint32_t i = 0; i < schedule->systems.count; i++) {
         wbi_system *system = schedule->systems.items[i];
         if (system->part.removed_at || system->disabled || (once && system->runs)) continue;
-        if ((system->plan->desc.flags & required) != required) continue;
+        const wb_system_desc *desc = &system->plan->desc;
+        if ((desc->flags & required) != required) continue;
+        if (desc->only_with_count && !wbi_worlds_hold_any(app->world, desc->only_with, desc->only_with_count)) continue;
         if (!began) began = wbi_clock_now();
         uint64_t removals = app->parts.clock;
         bool ran;

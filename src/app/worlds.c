@@ -105,6 +105,17 @@ static wb_status check_ids(const wbi_registry *to, const wbi_registry *from) {
     return WB_OK;
 }
 
+bool wbi_worlds_hold_any(wb_world world, const wb_type *types, uint32_t count) {
+    const wbi_storage *storage = &world_of(world)->storage;
+    for (uint32_t i = 0; i < count; i++) {
+        const wbi_store *store = types[i] < storage->stores.count ? storage->stores.items[types[i]] : NULL;
+        for (uint32_t word = 0; store && word * 64 < storage->chunks.count; word++) {
+            if (wbi_bitset_word(&store->chunks, word)) return true;
+        }
+    }
+    return false;
+}
+
 wb_status wbi_worlds_mirror_types(wb_world to, wb_world from) {
     const wbi_registry *source = wbi_worlds_registry(from);
     wbi_world *target = world_of(to);

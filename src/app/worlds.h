@@ -25,6 +25,9 @@ bool wbi_worlds_frozen(wb_world world);
 
 const wbi_registry *wbi_worlds_registry(wb_world world);
 
+// Whether a loaded entity has one of these types.
+bool wbi_worlds_hold_any(wb_world world, const wb_type *types, uint32_t count);
+
 // Registers or redefines types in `to`, until it has each type of `from` under the same id.
 wb_status wbi_worlds_mirror_types(wb_world to, wb_world from);
 

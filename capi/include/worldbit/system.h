@@ -88,6 +88,10 @@ typedef struct wb_system_desc {
     void *user;
     wb_release_fn release;
     wb_guest guest;
+    /// If any are listed, it is skipped at almost no cost unless a loaded entity has one of these components, tags or
+    /// relations.
+    const wb_type *only_with;
+    uint32_t only_with_count;
 } wb_system_desc;
 
 /// Adds a system. One that would close an ordering cycle is refused with WB_ERROR_CYCLE.

@@ -52,7 +52,8 @@ static wb_status build(void *user, wb_app app) {
     WBI_TRY(wbi_transforms_bind(&self->transforms, wb_app_world(app)));
     const wb_param_desc object = WB_PARAM(WB_PARAM_OBJECT, ids[RESOURCE]);
     return wb_system_add(app, &(wb_system_desc){sizeof(wb_system_desc), "Transform.update", WB_POST_UPDATE,
-                                                .callback = run, .params = &object, .param_count = 1});
+                                                .callback = run, .params = &object, .param_count = 1, .only_with = ids,
+                                                .only_with_count = GLOBAL + 1});
 }
 
 const wb_plugin_desc *wbi_transform_plugin(void) {

@@ -189,6 +189,31 @@ TEST(Systems, ASkippedSystemLaterSeesWhatChangedMeanwhile) {
     EXPECT_EQ(seen, Ids{entity});
 }
 
+TEST(Systems, OneMayRunOnlyWhileAnEntityHasOneOfSomeTypes) {
+    const App app;
+    int runs = 0;
+    wb_type needs[] = {FRIEND, SCORE};
+    wb_system_desc desc{sizeof desc, "rare"};
+    desc.callback = [](void *user, Args) -> wb_status {
+        ++*static_cast<int *>(user);
+        return WB_OK;
+    };
+    desc.user = &runs;
+    desc.only_with_count = 2;
+    EXPECT_FAILS(wb_system_add(app, &desc), WB_ERROR_DESCRIPTOR, "only_with");
+    desc.only_with = needs;
+    EXPECT_FAILS(wb_system_add(app, &desc), WB_ERROR_TYPE, "Score");
+    needs[1] = VELOCITY;
+    ASSERT_OK(wb_system_add(app, &desc));
+    app.update();
+    const wb_entity entity = spawn(app.world());
+    app.update();
+    EXPECT_EQ(runs, 1);
+    EXPECT_OK(wb_remove(app.world(), entity, VELOCITY));
+    app.update();
+    EXPECT_EQ(runs, 1);
+}
+
 TEST(Systems, ACycleIsRefusedWithItsPath) {
     App app;
     Log log;

@@ -20,15 +20,22 @@ wb_status wbi_clocks_register(wb_world world, wb_type *on_fixed_clock) {
     return WB_OK;
 }
 
-wb_status wbi_clocks_attach(const wbi_service *service, const char *plugin, const wb_system_fn *ticks) {
+wb_status wbi_clocks_attach(const wbi_service *service, const char *plugin, const wb_system_fn *ticks,
+                            const wb_type *needs) {
     static const char *const systems[WBI_CLOCK_COUNT] = {"update", "fixed_update"};
     static const char *const schedules[WBI_CLOCK_COUNT] = {WB_FIRST, WB_FIXED_PRE_UPDATE};
     const wb_param_desc object = WB_PARAM(WB_PARAM_OBJECT, service->resource);
     for (size_t clock = 0; clock < WBI_CLOCK_COUNT; clock++) {
         char name[WB_MAX_NAME + 1];
         (void)snprintf(name, sizeof name, "%s.%s", plugin, systems[clock]);
-        const wb_system_desc system = {
-            sizeof system, name, schedules[clock], .callback = ticks[clock], .params = &object, .param_count = 1};
+        const wb_system_desc system = {sizeof system,
+                                       name,
+                                       schedules[clock],
+                                       .callback = ticks[clock],
+                                       .params = &object,
+                                       .param_count = 1,
+                                       .only_with = &needs[clock],
+                                       .only_with_count = 1};
         WBI_TRY(wb_system_add(service->app, &system));
     }
     return WB_OK;

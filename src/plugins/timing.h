@@ -24,8 +24,9 @@ enum { WBI_CLOCK_FRAME, WBI_CLOCK_FIXED, WBI_CLOCK_COUNT };
 wb_status wbi_clocks_register(wb_world world, wb_type *on_fixed_clock);
 
 // Adds "<plugin>.update" and "<plugin>.fixed_update", which run first in a frame and in a fixed step. `ticks` has a
-// callback for each clock, whose only argument is the service.
-wb_status wbi_clocks_attach(const wbi_service *service, const char *plugin, const wb_system_fn *ticks);
+// callback for each clock, whose only argument is the service, and `needs` the type without which it has nothing to do.
+wb_status wbi_clocks_attach(const wbi_service *service, const char *plugin, const wb_system_fn *ticks,
+                            const wb_type *needs);
 
 // The seconds in the frame or the fixed step that is running: finite, and 0 or more.
 double wbi_clock_delta(wb_world world);

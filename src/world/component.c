@@ -148,6 +148,15 @@ wb_status wbi_get_many(const wbi_world *world, const wb_entity *entities, uint32
     return WB_OK;
 }
 
+// Whether the entities are exactly those of a whole block, in order. It has no branch, so that it vectorises.
+static bool are_block(const wb_entity *restrict entities, const uint32_t *restrict stamps, uint32_t first_slot) {
+    uint32_t differences = 0;
+    for (uint32_t at = 0; at < 64; at++)
+        differences |=
+            ((uint32_t)entities[at] ^ (first_slot + at)) | ((uint32_t)(entities[at] >> 32) ^ stamps[at] >> 2);
+    return differences == 0;
+}
+
 // Does the leading entities that share a block, whose marks are set together, and says how many those are.
 static uint32_t mut_in_block(wbi_column *column, const wb_entity *entities, uint32_t count, void **addresses) {
     const uint32_t first_slot = (uint32_t)entities[0] & ~63u;
@@ -158,6 +167,13 @@ static uint32_t mut_in_block(wbi_column *column, const wb_entity *entities, uint
     uint8_t *cells = column->data + first_row * size;
     uint64_t edited = 0;
     uint32_t done = 0;
+    if (count >= 64 && present == UINT64_MAX && (uint32_t)entities[63] == first_slot + 63 &&
+        are_block(entities, stamps, first_slot)) {
+        for (size_t at = 128; at < 192 && first_row + at < WBI_ROWS; at += 16) WBI_PREFETCH(stamps + at);
+        for (size_t at = 0; at < 64; at++) addresses[at] = cells + at * size;
+        edited = present;
+        done = 64;
+    }
     for (uint32_t at; done < count && (at = (uint32_t)entities[done] - first_slot) < 64; done++) {
         if (WBI_LIKELY(present >> at & 1 && stamps[at] >> 2 == entities[done] >> 32)) {
             addresses[done] = cells + at * size;

@@ -258,7 +258,7 @@ static wb_status build(void *user, wb_app app) {
     self->on_fixed_clock = on_fixed_clock;
     WBI_TRY(observe_births(app, ids[WBI_TIMERS_PAGE]));
     static const wb_system_fn ticks[WBI_CLOCK_COUNT] = {tick_frame, tick_fixed};
-    return wbi_clocks_attach(&self->service, "Timers", ticks);
+    return wbi_clocks_attach(&self->service, "Timers", ticks, (wb_type[]){ids[WBI_TIMERS_PAGE], on_fixed_clock});
 }
 
 const wb_plugin_desc *wbi_timers_plugin(void) {

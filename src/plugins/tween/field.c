@@ -32,7 +32,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 }
 
 uint64_t wbi_field_key(const char *component, const char *path) {
-    return hash_text(hash_text(0, component), path);
+    return hash_text(hash_text(0, component), path) >> 16;
 }
 
 static const wb_field_desc *field_named(const wb_type_desc *type, const char *name, size_t length) {

@@ -6,6 +6,7 @@
 #include "plugins/timing.h"
 
 #include <float.h>
+#include <math.h>
 
 // "wb.TweenNames". Ids and offsets differ from app to app, so they are never stored.
 typedef struct wbi_tween_names {
@@ -24,7 +25,7 @@ typedef struct wbi_numeric_field {
 // Fails unless the path leads to one integer or float in a component.
 wb_status wbi_numeric_field_find(wb_world world, wb_type component, const char *path, wbi_numeric_field *field);
 
-// A hash of the two names, by which a frame finds a tween's field without reading them. Saves hold it.
+// A 48-bit hash of the two names, by which a frame finds a tween's field without reading them. Saves hold it.
 uint64_t wbi_field_key(const char *component, const char *path);
 
 // Finds the field for a key, in the cache or else by the names, former ones included. `*field` is NULL if there is no
@@ -40,7 +41,8 @@ double wbi_numeric_field_read(const wbi_numeric_field *field, const void *compon
 void wbi_numeric_field_write(const wbi_numeric_field *field, void *component, double value);
 
 WBI_INLINE void wbi_f32_write(void *place, double value) {
-    const float narrow = (float)WBI_MAX(WBI_MIN(value, FLT_MAX), -FLT_MAX);
+    if (WBI_UNLIKELY(!(fabs(value) <= FLT_MAX))) value = value < 0 ? -FLT_MAX : FLT_MAX;
+    const float narrow = (float)value;
     memcpy(place, &narrow, sizeof narrow);
 }
 

@@ -36,7 +36,7 @@ static wb_status read_facts(wbi_tweens *self, wb_entity tween, wbi_tween_facts *
     facts->owner.entity = wb_target(world, tween, WB_CHILD_OF);
     const wbi_tween_motion *motion = wb_get(world, tween, self->types[WBI_TWEEN_MOTION]);
     const wbi_numeric_field *field = NULL;
-    if (motion) WBI_TRY(wbi_tween_field(self, tween, motion->key, &field));
+    if (motion) WBI_TRY(wbi_tween_field(self, tween, wbi_motion_key(motion), &field));
     if (field) facts->field = *field;
     return WB_OK;
 }

@@ -40,9 +40,9 @@ static const wb_field_desc names_fields[] = {WB_FIELD(wbi_tween_names, component
                                              WB_FIELD(wbi_tween_names, field, WB_STRING),
                                              WB_FIELD(wbi_tween_names, event, WB_STRING)};
 static const wb_field_desc motion_fields[] = {
-    WB_FIELD(wbi_tween_motion, start, WB_F64), WB_FIELD(wbi_tween_motion, end, WB_F64),
-    WB_FIELD(wbi_tween_motion, key, WB_U64),   WB_FIELD(wbi_tween_motion, easing, WB_U8),
-    WB_FIELD(wbi_tween_motion, mode, WB_U8),
+    WB_FIELD(wbi_tween_motion, start, WB_F64),   WB_FIELD(wbi_tween_motion, end, WB_F64),
+    WB_FIELD(wbi_tween_motion, key_low, WB_U32), WB_FIELD(wbi_tween_motion, key_high, WB_U16),
+    WB_FIELD(wbi_tween_motion, easing, WB_U8),   WB_FIELD(wbi_tween_motion, mode, WB_U8),
 };
 static const wb_field_desc member_fields[] = {WB_FIELD(wbi_tween_member, tween, WB_ENTITY),
                                               WB_FIELD(wbi_tween_member, start, WB_F64)};
@@ -92,7 +92,7 @@ static wb_status build(void *user, wb_app app) {
     memcpy(self->types, ids, sizeof ids);
     self->on_fixed_clock = on_fixed_clock;
     static const wb_system_fn ticks[WBI_CLOCK_COUNT] = {tick_frame, tick_fixed};
-    return wbi_clocks_attach(&self->service, "Tween", ticks);
+    return wbi_clocks_attach(&self->service, "Tween", ticks, (wb_type[]){ids[WBI_TWEEN_TIMING], on_fixed_clock});
 }
 
 const wb_plugin_desc *wbi_tween_plugin(void) {

@@ -12,20 +12,27 @@ typedef struct journey {
     uint32_t visits;
 } journey;
 
+// The whole part of a number that is 0 or more, without a call to the maths library.
+static double whole(double number) {
+    return fabs(number) < 0x1p52 ? (double)(int64_t)number : number;
+}
+
 static bool runs_backwards(const wbi_tween_timing *timing, double leg) {
-    return timing->yoyo && leg != 2 * floor(leg / 2);
+    return timing->yoyo && leg != 2 * whole(leg / 2);
 }
 
 static bool is_over(const wbi_tween_timing *timing, double time) {
-    return time >= 0 && !wbi_tween_is_early(timing, time) && !(time < wbi_tween_length(timing) - WBI_TIME_SLACK);
+    return time >= 0 && !wbi_share_is_early(wbi_first_leg_share(timing, time)) &&
+           !(time < wbi_tween_length(timing) - WBI_TIME_SLACK);
 }
 
 wbi_tween_position wbi_tween_position_at(const wbi_tween_timing *timing, double time) {
-    if (wbi_tween_is_early(timing, time)) return (wbi_tween_position){0, (time - timing->delay) / timing->duration};
+    const double first = wbi_first_leg_share(timing, time);
+    if (wbi_share_is_early(first)) return (wbi_tween_position){0, first};
     if (is_over(timing, time)) return (wbi_tween_position){(double)timing->legs - 1, timing->yoyo ? 0 : 1};
     if (!(time >= 0) || time < timing->delay - WBI_TIME_SLACK) return (wbi_tween_position){-1, 0};
     const double played = WBI_MAX(time - timing->delay, 0);
-    const double leg = floor((played + WBI_TIME_SLACK) / timing->duration);
+    const double leg = whole((played + WBI_TIME_SLACK) / timing->duration);
     const double share = WBI_MIN(WBI_MAX(played / timing->duration - leg, 0), 1);
     return (wbi_tween_position){leg, runs_backwards(timing, leg) ? 1 - share : share};
 }
@@ -54,7 +61,7 @@ static wb_status move(wbi_tweens *self, const wbi_tween_node *node, wbi_tween_po
     wb_world world = self->service.world;
     wbi_tween_motion *motion = node->motion;
     const wbi_numeric_field *field;
-    WBI_TRY(wbi_tween_field(self, node->tween, motion->key, &field));
+    WBI_TRY(wbi_tween_field(self, node->tween, wbi_motion_key(motion), &field));
     if (!field || !wb_has(world, node->owner, field->component)) {
         *result = field && wb_entity_status(world, node->owner) == WB_ENTITY_UNLOADED ? HELD_UP : ENDED;
         return WB_OK;
@@ -168,7 +175,7 @@ static wb_status seek(journey *j, const wbi_tween_node *node, double time, bool 
 }
 
 wb_status wbi_tween_advance(wbi_tweens *self, const wbi_tween_node *node, double delta) {
-    const double time = WBI_MAX(node->timing->elapsed, 0) + delta;
+    const double time = node->timing->elapsed > WBI_UNBEGUN ? node->timing->elapsed + delta : delta;
     outcome result = ARRIVED;
     WBI_TRY(seek(&(journey){self}, node, time, false, &result));
     return result == ARRIVED && is_over(node->timing, time) ? wbi_tween_end(self, node->tween) : WB_OK;

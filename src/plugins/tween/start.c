@@ -29,11 +29,18 @@ static wb_status spawn_unlinked(const wbi_tweens *self, const wbi_tween_facts *f
     return wb_spawn_many(self->service.world, &place, types, values, strides, type_count, ids, count);
 }
 
+// Births are in order, so the last one tells whether all are over.
+static void forget_the_born(wbi_tweens *self) {
+    const wbi_tween_facts *last = self->unborn.count ? &self->unborn.items[self->unborn.count - 1] : NULL;
+    if (last && !wbi_is_unborn(self->service.world, last->tween, self->types[WBI_TWEEN_TIMING])) self->unborn.count = 0;
+}
+
 wb_status wbi_tweens_spawn(wbi_tweens *self, const wbi_tween_facts *facts, uint32_t count, const wbi_tween_names *names,
                            wb_type detail, const void *details, wb_entity *ids) {
     wb_world world = self->service.world;
     wb_status status = spawn_unlinked(self, facts, count, names, detail, details, ids);
     if (status != WB_OK || !wbi_is_unborn(world, ids[0], self->types[WBI_TWEEN_TIMING])) return status;
+    forget_the_born(self);
     if (wbi_array_expect(&self->service.allocator, &self->unborn, count) != WB_OK)
         return wbi_abandon(world, ids, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -101,7 +108,9 @@ static wb_status fill(const wbi_tweens *self, draft *d) {
         const char *component = wb_type_describe(world, order->component)->name;
         WBI_TRY(wb_string_assign(world, &d->names.component, component, WB_TERMINATED));
         WBI_TRY(wb_string_assign(world, &d->names.field, order->field, WB_TERMINATED));
-        motion.key = wbi_field_key(component, order->field);
+        const uint64_t key = wbi_field_key(component, order->field);
+        motion.key_low = (uint32_t)key;
+        motion.key_high = (uint16_t)(key >> 32);
     }
     for (uint32_t i = 0; i < d->count; i++) {
         d->facts[i] = facts;

@@ -14,7 +14,7 @@
 enum { WBI_MAX_GROUP_DEPTH = 16 };
 
 // The `elapsed` of a tween that has not begun.
-#define WBI_UNBEGUN (-1.0)
+#define WBI_UNBEGUN (-(double)INFINITY)
 
 // "wb.TweenTiming". After the delay come legs of `duration` each; with `yoyo` every second one runs backwards.
 typedef struct wbi_tween_timing {
@@ -33,7 +33,8 @@ enum { WBI_FROM_TO, WBI_TO, WBI_BY };
 typedef struct wbi_tween_motion {
     double start;
     double end;
-    uint64_t key; // See wbi_field_key.
+    uint32_t key_low; // See wbi_field_key. These four fill one word, which a tick compares at once.
+    uint16_t key_high;
     uint8_t easing;
     uint8_t mode;
 } wbi_tween_motion;
@@ -76,7 +77,7 @@ enum {
 };
 
 // The first two have a query for each clock.
-enum { WBI_TWEENS_MOTIONS = 0, WBI_TWEENS_OTHERS = 2, WBI_TWEENS_ALL = 4, WBI_TWEENS_STRAYS, WBI_TWEEN_QUERY_COUNT };
+enum { WBI_TWEENS_MOTIONS = 0, WBI_TWEENS_OTHERS = 2, WBI_TWEENS_STRAYS = 4, WBI_TWEEN_QUERY_COUNT };
 
 typedef WBI_ARRAY(wb_entity) wbi_tween_ids;
 
@@ -123,9 +124,19 @@ WBI_INLINE double wbi_tween_length(const wbi_tween_timing *timing) {
     return timing->legs ? timing->delay + timing->duration * timing->legs : (double)INFINITY;
 }
 
-// The commonest case, which is decided before any other: the time is well inside the first leg.
-WBI_INLINE bool wbi_tween_is_early(const wbi_tween_timing *timing, double time) {
-    return time - timing->delay > WBI_TIME_SLACK && time - timing->delay < timing->duration - WBI_TIME_SLACK;
+// How far through its first leg a tween is at some time, not clamped.
+WBI_INLINE double wbi_first_leg_share(const wbi_tween_timing *timing, double time) {
+    return (time - timing->delay) / timing->duration;
+}
+
+// The commonest case, which is decided before any other: that share is above 0 and below 1023/1024. Positive doubles
+// are ordered as their bits are, so one comparison does it.
+WBI_INLINE bool wbi_share_is_early(double share) {
+    return wbi_load64(&share) - 1 < 0x3FEFF80000000000u - 1;
+}
+
+WBI_INLINE uint64_t wbi_motion_key(const wbi_tween_motion *motion) {
+    return (uint64_t)motion->key_high << 32 | motion->key_low;
 }
 
 WBI_INLINE double wbi_tween_value(const wbi_tween_motion *motion, double eased) {

@@ -314,6 +314,17 @@ TEST(Tween, ManyAtOnceAreAllOrNone) {
     EXPECT_EQ(hash_of(game.world()), before);
 }
 
+TEST(Tween, NeighboursMayDifferInFieldComponentAndEasing) {
+    const Stage game;
+    EXPECT_OK(wb_add(game.world(), game.hero, VELOCITY, nullptr));
+    game.to("x", 16, 4);
+    game.start("to", game.hero, "y", 16, 4, {}, IN_QUAD);
+    EXPECT_OK(game.tween("to", game.hero, VELOCITY, "y", -16, 4));
+    EXPECT_EQ(game.path({1, 1, 1}), (Xs{4, 8, 12}));
+    EXPECT_EQ(game.at(game.hero).y, 9);
+    EXPECT_EQ(static_cast<const Vector *>(wb_get(game.world(), game.hero, VELOCITY))->y, -12);
+}
+
 TEST(Tween, CanBeStartedAndGroupedInObservers) {
     const Stage game;
     game.observe(WB_ON_ADD, VELOCITY, [&](wb_entity entity) {
@@ -497,7 +508,7 @@ TEST(Tween, ComponentsThatWereTamperedWithDoNoHarm) {
         for (const double delta : {0.25, 0.25, 1.5}) game.update(delta);
     };
     for (const wb_entity id : {alone, member, group}) game.tamper(id, "TweenTiming", 30, run);
-    game.tamper(alone, "TweenMotion", 26, run);
+    game.tamper(alone, "TweenMotion", 24, run);
     EXPECT_OK(wb_unlink(game.world(), alone, WB_CHILD_OF, 0));
     EXPECT_EQ(game.path({0.5}), Xs{2});
     EXPECT_FALSE(game.active(alone));

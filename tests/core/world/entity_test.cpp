@@ -229,6 +229,13 @@ TEST(Bulk, GivesTheAddressesThatExistAndMarksOnlyThose) {
         for (size_t i = 0; i < asked.size(); i++) EXPECT_EQ(addresses[i], wb_get(world, asked[i], type)) << i;
     }
     EXPECT_EQ(matches(changed), (Ids{ids[0], ids[5], ids[63], ids[64]}));
+    for (const bool stale : {false, true}) { // A whole block takes a quicker way.
+        std::vector<void *> addresses(66);
+        ids[100] += stale ? uint64_t{1} << 32 : 0;
+        EXPECT_OK(wb_mut_many(world, &ids[64], 66, HEALTH, addresses.data()));
+        for (size_t i = 0; i < 66; i++) EXPECT_EQ(addresses[i], wb_get(world, ids[64 + i], HEALTH)) << i;
+    }
+    EXPECT_EQ(matches(changed).size(), 69u);
     EXPECT_FAILS(wb_mut_many(world, nullptr, 0, TARGETS, nullptr), WB_ERROR_TYPE, "Targets");
     EXPECT_FAILS(wb_mut_many(world, ids.data(), 1, HEALTH, nullptr), WB_ERROR_ARGUMENT, "addresses");
 }

@@ -132,6 +132,21 @@ Table physics() {
     }};
 }
 
+Table timing() {
+    return {"Tweens and timers", {
+        {"tweens", "tween a field", "ns per tween", SMALL, {plain(4)}, 3},
+        {"timers", "waiting timers", "ns per timer", SMALL, {at_most(0.1)}, 3},
+        {"timers-checkpoint", "the same, with a checkpoint in each frame", "ns per timer", SMALL, {at_most(0.25)}, 3},
+    }};
+}
+
+Table idle_plugins() {
+    Table table = {"Idle plugins", {{"idle-all", "all standard plugins", "ns per frame", {0}, {at_most(1000)}, 3}}};
+    for (const std::string &name : standard_plugins())
+        table.rows.push_back({"idle-" + name, name, "ns per frame", {0}, {at_most(1000)}, 3});
+    return table;
+}
+
 Table particles() {
     return {"Particles", {
         {"particles", "gravity, friction and a simple colour", "ns per particle", SMALL, {plain(1.5)}, 3},
@@ -143,8 +158,8 @@ Table particles() {
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(),   entities(), iteration(),  snapshots(), footprint(),
-            scaling(), apps(),     transforms(), physics(),   particles()};
+    return {frame(), entities(),   iteration(), snapshots(),    footprint(), scaling(),
+            apps(),  transforms(), timing(),    idle_plugins(), physics(),   particles()};
 }
 
 } // namespace bench

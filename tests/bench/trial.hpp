@@ -38,10 +38,12 @@ void enter_worldbit_apps(Entries &entries);
 void enter_worldbit_transforms(Entries &entries);
 void enter_worldbit_particles(Entries &entries);
 void enter_physics(Entries &entries);
+void enter_worldbit_timing(Entries &entries);
 void enter_plain(Entries &entries);
 void enter_entt(Entries &entries);
 void enter_flecs(Entries &entries);
 
+std::vector<std::string> standard_plugins();
 std::string entt_version();
 std::string flecs_version();
 

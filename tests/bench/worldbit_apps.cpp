@@ -1,34 +1,9 @@
 // What an app adds to a frame. Its systems here are plain functions, which the library calls through libffi.
+#include "app.hpp"
 #include "frame.hpp"
-#include "worldbit.hpp"
 
 namespace bench::worldbit {
 namespace {
-
-struct App {
-    App() {
-        must(wb_app_create(nullptr, &app));
-    }
-    App(const App &) = delete;
-    ~App() {
-        wb_app_destroy(app);
-    }
-
-    void add_system(const std::string &name, wb_function function, std::initializer_list<wb_param_desc> params,
-                    void *user = nullptr) const {
-        wb_system_desc desc = {sizeof desc, name.c_str(), WB_UPDATE, function};
-        desc.params = params.begin();
-        desc.param_count = static_cast<uint32_t>(params.size());
-        desc.user = user;
-        must(wb_system_add(app, &desc));
-    }
-
-    void update() const {
-        must(wb_app_update(app, 1.0 / 60));
-    }
-
-    wb_app app = 0;
-};
 
 template <const auto &System, class A, class B = void> wb_status on_batch(const wb_batch *batch, void *) {
     run_columns<A, B>(*batch, System);

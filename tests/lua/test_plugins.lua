@@ -58,3 +58,53 @@ test("a body falls onto a shape", function()
     equal(app:resource(physics.Physics):contacts(ball)[1].b, floor)
     equal(app:resource(physics.Physics):raycast(0, 5, 0, -5)[1].entity, ball)
 end)
+
+test("a prefab takes overrides into a scene", function()
+    local Spot, Boss = wb.component("Spot", { "x:f32", "y:f32" }), wb.tag "Boss"
+    local app = wb.app { Spot, Boss }
+    local world, prefabs, scenes = app.world, app:resource(wb.Prefabs), app:resource(wb.SceneManager)
+    local ship, gun = world:spawn(Spot {}), world:spawn(Spot { x = 1 })
+    world:link(gun, wb.ChildOf, ship)
+    prefabs:define(ship, "ship")
+    local fleet
+    app:add_level("space", function()
+        fleet = prefabs:spawn_many("ship", 2, {
+            Boss,
+            wb.override(Spot, { each = { { x = 3 }, { x = 4 } } }),
+            wb.override(Spot { x = 7, y = 8 }, { field = "y", member = gun }),
+        })
+    end)
+    scenes:load "space"
+    local its_gun = world:get(prefabs:copies_of(gun)[2], Spot)
+    equal({ world:get(fleet[2], Spot).x, world:has(fleet[1], Boss), its_gun.x, its_gun.y }, { 4, true, 1, 8 })
+    equal({ scenes:scene_of(fleet[1]), scenes:loaded()[1].name }, { "space", "space" })
+    equal(world:get(scenes:spawn(Spot { y = 2 }), Spot).y, 2)
+    fails("list of values", prefabs.spawn, prefabs, "ship", { x = 1 })
+end)
+
+test("an asset is made by a Lua function", function()
+    local app, path = wb.app {}, os.tmpname()
+    local assets, file = app:resource(wb.Assets), assert(io.open(path .. ".words", "wb"))
+    file:write "one\0two"
+    file:close()
+    local folder, name = path:match "^(.*)/(.*)$"
+    assets:add_root(folder)
+    assets:add_loader(".words", function(_, data)
+        return { data = data }
+    end)
+    local asset = assets:load_in_background(name .. ".words")
+    assets:wait(asset)
+    equal(assets:get_object(asset), { data = "one\0two" })
+    assets:add_bytes_loader(".words", function(_, data)
+        return data:upper()
+    end)
+    assets:reload(asset)
+    equal(assets:get_bytes(asset), "ONE\0TWO")
+    assets:add_loader(".words", function()
+        error "unreadable"
+    end)
+    fails("unreadable", assets.reload, assets, asset)
+    fails("no extension", assets.add_loader, assets, "", print)
+    os.remove(path .. ".words")
+    os.remove(path)
+end)

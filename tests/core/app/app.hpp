@@ -243,10 +243,10 @@ inline uint64_t hash_of(wb_world world) {
     return hash;
 }
 
-inline std::string saved(wb_world world) {
+inline std::string saved(wb_world world, const wb_save_desc *desc = nullptr) {
     wb_bytes bytes = 0;
     uint64_t size = 0;
-    EXPECT_OK(wb_save(world, nullptr, &bytes));
+    EXPECT_OK(wb_save(world, desc, &bytes));
     const auto *data = static_cast<const char *>(wb_bytes_data(bytes, &size));
     std::string copy(data, size);
     EXPECT_OK(wb_bytes_destroy(bytes));

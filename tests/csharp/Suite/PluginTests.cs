@@ -1,6 +1,7 @@
 // Each of the library's plugins, through its generated wrappers.
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Numerics;
 using Worldbit.Physics;
 using static Worldbit.Tests.Expect;
@@ -71,6 +72,56 @@ namespace Worldbit.Tests
             Span<RayHit> hits = app.Physics().Raycast(0, 5, 0, -5);
             Equal((ball, floor), (hits[0].Entity, hits[1].Entity));
         }
+
+        public static void APrefabTakesOverridesIntoAScene()
+        {
+            using App app = new App().Register(typeof(Boss));
+            World world = app.World;
+            Entity ship = world.Spawn(LocalTransform.Default), gun = world.Spawn(new LocalTransform(Vector3.UnitX));
+            world.Link<ChildOf>(gun, ship);
+            PrefabsMethods prefabs = app.Prefabs();
+            prefabs.Define(ship, "ship");
+            Overrides overrides = new Overrides().Add<Boss>()
+                .SetEach<LocalTransform>(new[] { new LocalTransform(Vector3.UnitY), new LocalTransform(Vector3.UnitZ) })
+                .Set(new LocalTransform(new Vector3(7, 8, 9)), "position[1]", gun);
+            Entity[] fleet = Array.Empty<Entity>();
+            app.AddLevel("space", (_, _) => fleet = prefabs.SpawnMany("ship", 2, overrides).ToArray());
+            app.SceneManager().Load("space");
+            Equal((Vector3.UnitZ, true), (world.Get<LocalTransform>(fleet[1]).Position, world.Has<Boss>(fleet[0])));
+            Equal(new Vector3(1, 8, 0), world.Get<LocalTransform>(prefabs.CopiesOf(gun)[1]).Position);
+            Equal(("space", ""), (app.SceneManager().SceneOf(fleet[0]), app.SceneManager().SceneOf(prefabs.Spawn("ship"))));
+        }
+
+        public static void AnAssetIsMadeByADelegateAndDisposedWithItsHandle()
+        {
+            string folder = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
+            Directory.CreateDirectory(folder);
+            try
+            {
+                using App app = new App();
+                AssetsMethods assets = app.Assets();
+                File.WriteAllText(Path.Combine(folder, "é.stream"), "abc");
+                File.WriteAllText(Path.Combine(folder, "b.cut"), "hello!");
+                assets.AddRoot(folder);
+                assets.AddLoader(".stream", (path, data) => new MemoryStream(data));
+                assets.AddBytesLoader(".cut", (path, data) => data.AsSpan(0, 5).ToArray());
+                Throws<WorldbitException>("extension", () => assets.AddLoader("", (path, data) => null));
+                ulong asset = assets.LoadInBackground("é.stream");
+                assets.Wait(asset);
+                var stream = (MemoryStream)assets.GetObject(asset)!;
+                Equal(('a', "hello"), ((char)stream.ReadByte(), assets.GetText(assets.Load("b.cut"))));
+                assets.Release(asset);
+                True(!stream.CanRead);
+                assets.AddLoader(".stream", (path, data) => throw new FormatException(path));
+                Throws<FormatException>("é.stream", () => assets.Load("é.stream"));
+            }
+            finally
+            {
+                Directory.Delete(folder, recursive: true);
+            }
+        }
+
+        private struct Boss : ITag { }
 
         private struct Rang : IEvent { }
     }

@@ -175,6 +175,21 @@ wb_status call_method(Scene &s, wb_argument *argument) {
     return wb_method_call(s.app, s.tool, "use", argument, 1);
 }
 
+// Calls a method that takes a function, or gives an object.
+wb_status call_opaque(Scene &s, uint32_t flags, void *data) {
+    const wb_method_desc signature{sizeof signature};
+    wb_method_param_desc param{sizeof param, "thing", 0, flags};
+    param.signature = flags == WB_ARG_FUNCTION ? &signature : nullptr;
+    EXPECT_OK(define_method(s, &param));
+    wb_argument argument{sizeof argument, WB_OPAQUE, data};
+    return wb_method_call(s.app, s.tool, "use", &argument, 1);
+}
+
+wb_status clone_with(Scene &s, const wb_override *given) {
+    const wb_group_desc desc{sizeof desc, &s.entity, 1, 0, 0, 0, given, 1};
+    return wb_clone_group(s.world, &desc, &handle, 1);
+}
+
 wb_status migrate(Scene &s, const wb_migration_desc *migration) {
     const wb_load_desc desc{sizeof desc, 0, 0, 1, migration};
     return s.load(&desc);
@@ -233,9 +248,11 @@ void release(void * /*user*/, void *memory) {
 }
 
 int32_t force;
+wb_entity original;
 
 std::map<std::string, Probe> descriptors() {
     const Scene any; // Every scene has the same ids.
+    original = any.entity;
     return {
         READS(wb_allocator, user,
               briefly(INTO(made, wb_particle_buffers_create(it, made)), wb_particle_buffers_destroy), allocate,
@@ -243,9 +260,11 @@ std::map<std::string, Probe> descriptors() {
         READS(wb_app_config, world, briefly(INTO(made, wb_app_create(it, made)), wb_app_destroy), 0),
         READS(wb_app_hook_desc, user, wb_app_hook_add(s.app, it, &handle), WB_APP_WORLD_CHANGED, succeed),
         READS(wb_argument, count, call_method(s, it), WB_I32, &force),
+        READS(wb_callback, user, call_opaque(s, WB_ARG_FUNCTION, it), 0, succeed),
         READS(wb_command, target, record(s, it), WB_COMMAND_DESTROY, any.entity),
         READS(wb_enumerator_desc, value, register_with(s, nullptr, it), "zero"),
         READS(wb_field_desc, type_name, register_with(s, it, nullptr), "x", 0, WB_F32),
+        READS(wb_group_desc, cluster, wb_clone_group(s.world, it, &handle, 1), &original, 1),
         READS(wb_hooks_desc, on_set, wb_type_set_hooks(s.world, s.point, it), 0, succeed),
         READS(wb_level_desc, user, wb_level_add(s.app, it), NAME, nullptr, nullptr, 0, succeed),
         READS(wb_load_desc, cluster, s.load(it), 0),
@@ -255,6 +274,7 @@ std::map<std::string, Probe> descriptors() {
         READS(wb_module_desc, min_version, load_module(s, it), WB_ABI_VERSION),
         READS(wb_observer_desc, user, wb_observer_create(s.world, it, &handle), WB_ON_ADD, any.point, 0, nullptr,
               succeed),
+        READS(wb_override, values, clone_with(s, it), any.point),
         READS(wb_param_desc, query, s.add_system(it), WB_PARAM_RES, WB_TIME),
         READS(wb_particle_bake_desc, root, bake_nothing(s, it, nullptr), 0),
         READS(wb_particle_camera, forward, draw(s, it), {0, 0, 1}),
@@ -285,6 +305,7 @@ std::map<std::string, Probe> results() {
         FILLS(wb_difference, wb_world_compare(s.world, s.world, nullptr, it)),
         FILLS(wb_entity_info, wb_entity_describe(s.world, s.entity, it)),
         FILLS(wb_field_info, wb_field_find(s.world, s.point, "x", it)),
+        FILLS(wb_object, call_opaque(s, WB_ARG_OBJECT | WB_ARG_RESULT, it)),
         FILLS(wb_particle_bake_info, bake_with_info(s, it)),
         FILLS(wb_particle_bounds, wb_particle_system_live_bounds(s.system(), it)),
         FILLS(wb_particle_effect_info, wb_particle_system_effect(s.system(), it)),

@@ -99,6 +99,7 @@ Entries enter_all(std::ostream &out) {
     enter_worldbit_snapshots(entries);
     enter_worldbit_apps(entries);
     enter_worldbit_transforms(entries);
+    enter_worldbit_prefabs(entries);
     enter_worldbit_particles(entries);
     enter_worldbit_timing(entries);
     enter_plain(entries);

@@ -109,6 +109,9 @@ Table apps() {
         {"app-frame", "frame through an app, against a hand-written loop", "ms", SMALL, {baseline(1.1)}, 5,
          Summary::FRAMES, FRAME_TOTAL},
         {"app-system", "an empty native system", "ns per frame", {0}, {at_most(150)}},
+        {"prefabs-one", "instantiate a prefab with an override", "ns per instance", SMALL, {at_most(1000)}, 2},
+        {"prefabs-many", "the same in bulk, against wb_spawn_many", "ns per instance", SMALL, {baseline(2)}, 2},
+        {"prefabs-trees", "the same with two children each", "ns per instance", SMALL, {baseline(2)}, 2},
         {"app-travel", "memory left behind by 1,000 travels", "B", {0}, {at_most(0)}, 1},
     }};
 }

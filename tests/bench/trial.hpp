@@ -36,6 +36,7 @@ void enter_worldbit_scaling(Entries &entries);
 void enter_worldbit_snapshots(Entries &entries);
 void enter_worldbit_apps(Entries &entries);
 void enter_worldbit_transforms(Entries &entries);
+void enter_worldbit_prefabs(Entries &entries);
 void enter_worldbit_particles(Entries &entries);
 void enter_physics(Entries &entries);
 void enter_worldbit_timing(Entries &entries);

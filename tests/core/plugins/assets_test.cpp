@@ -38,7 +38,9 @@ struct Loader {
             static_cast<Made *>(object)->maker->objects--;
             delete static_cast<Made *>(object);
         };
-        *static_cast<wb_object *>(args[2]) = {sizeof(wb_object), new Made{{static_cast<const char *>(data->data), size_t(data->count)}, self}, release, self->guest};
+        *static_cast<wb_object *>(args[2]) = {
+            sizeof(wb_object), new Made{{static_cast<const char *>(data->data), size_t(data->count)}, self}, release,
+            self->guest};
         return WB_OK;
     }
 };
@@ -61,7 +63,9 @@ struct Library : Shelf, Game {
         EXPECT_OK(assets("add_root", folder.text("base")));
     }
     wb_status add_loader(const char *extension, uint32_t flags = 0) {
-        const wb_callback callback{sizeof callback, flags, Loader::call, &loader, [](void *user) { static_cast<Loader *>(user)->releases++; }, loader.guest};
+        const wb_callback callback{
+            sizeof callback, flags, Loader::call, &loader, [](void *user) { static_cast<Loader *>(user)->releases++; },
+            loader.guest};
         return assets("add_loader", extension, argument(WB_OPAQUE, &callback));
     }
     uint64_t load(const char *path, const char *method = "load") const {
@@ -92,9 +96,11 @@ struct Library : Shelf, Game {
             update();
             const auto *list = static_cast<const wb_list *>(wb_app_resource_get(*this, type("wb.AssetsEvents")));
             uint32_t count = 0;
-            const auto *items = static_cast<const Event *>(wb_list_items(world(), *list, type("wb.AssetEvent"), &count));
+            const auto *items =
+                static_cast<const Event *>(wb_list_items(world(), *list, type("wb.AssetEvent"), &count));
             for (uint32_t i = 0; i < count; i++)
-                log.push_back(wb_string_text(world(), items[i].path, nullptr) + (items[i].error ? " failed" : " " + std::to_string(items[i].version)));
+                log.push_back(wb_string_text(world(), items[i].path, nullptr) +
+                              (items[i].error ? " failed" : " " + std::to_string(items[i].version)));
         } while (assets.ask<uint32_t>("pending"));
         return log;
     }
@@ -130,7 +136,8 @@ TEST(Assets, AFileByAnySpellingIsOneCountedAsset) {
     }
     EXPECT_EQ(app.load("a.txt", "find"), 0U);
     EXPECT_NE(app.load("a.txt"), asset);
-    for (const char *method : {"get_text", "release", "status", "wait"}) EXPECT_FAILS(app.assets(method, asset), WB_ERROR_HANDLE, "asset");
+    for (const char *method : {"get_text", "release", "status", "wait"})
+        EXPECT_FAILS(app.assets(method, asset), WB_ERROR_HANDLE, "asset");
     EXPECT_EQ(hash_of(app.world()), before);
 }
 
@@ -144,8 +151,10 @@ TEST(Assets, RootsAreSearchedInOrderAndNamedWhenAllFail) {
     EXPECT_EQ(app.text(app.load("地图/é.txt")), "");
     EXPECT_OK(app.assets("add_root", app.folder.text("мод"), true));
     EXPECT_OK(app.assets("reload", asset));
-    EXPECT_EQ(std::tuple(app.text(asset), app.version(asset), app.assets.ask<uint32_t>("root_count")), std::tuple("мод", 2U, 2U));
-    const std::string roots = app.assets.ask<std::string>("root", 0) + "\", \"" + app.assets.ask<std::string>("root", 1);
+    EXPECT_EQ(std::tuple(app.text(asset), app.version(asset), app.assets.ask<uint32_t>("root_count")),
+              std::tuple("мод", 2U, 2U));
+    const std::string roots =
+        app.assets.ask<std::string>("root", 0) + "\", \"" + app.assets.ask<std::string>("root", 1);
     EXPECT_FAILS(app.assets("load", "gone.png"), WB_ERROR_MISSING, "\"gone.png\" is in none of the roots: \"" + roots);
     EXPECT_FAILS(app.assets("load_in_background", "deep"), WB_ERROR_MISSING, "\"deep\"");
     EXPECT_FALSE(app.assets.ask<bool>("exists", "gone.png"));
@@ -156,20 +165,29 @@ TEST(Assets, RootsAreSearchedInOrderAndNamedWhenAllFail) {
 
 TEST(Assets, APathThatLeavesItsRootIsRefused) {
     Library app;
-    const std::pair<std::string, const char *> cases[] = {
-        {"../secret.txt", "leaves its root"}, {"deep/../../secret.txt", "leaves its root"}, {"../base/a.txt", "leaves its root"},
-        {app.folder.text("secret.txt"), "absolute"}, {"C:a.txt", "absolute"}, {"\\\\a.txt", "absolute"},
-        {"deep\\b.bin", "backslash"}, {"a\n.txt", "control"}, {"a\xC2\x85.txt", "control"}, {"", "no file"}, {"deep/..", "no file"},
-        {std::string(2000, 'a'), "too long"}};
+    const std::pair<std::string, const char *> cases[] = {{"../secret.txt", "leaves its root"},
+                                                          {"deep/../../secret.txt", "leaves its root"},
+                                                          {"../base/a.txt", "leaves its root"},
+                                                          {app.folder.text("secret.txt"), "absolute"},
+                                                          {"C:a.txt", "absolute"},
+                                                          {"\\\\a.txt", "absolute"},
+                                                          {"deep\\b.bin", "backslash"},
+                                                          {"a\n.txt", "control"},
+                                                          {"a\xC2\x85.txt", "control"},
+                                                          {"", "no file"},
+                                                          {"deep/..", "no file"},
+                                                          {std::string(2000, 'a'), "too long"}};
     for (const auto &[path, fault] : cases) {
-        for (const char *method : {"load", "load_in_background", "locate", "exists"}) EXPECT_FAILS(app.assets(method, path), WB_ERROR_ARGUMENT, fault);
+        for (const char *method : {"load", "load_in_background", "locate", "exists"})
+            EXPECT_FAILS(app.assets(method, path), WB_ERROR_ARGUMENT, fault);
     }
 #ifndef _WIN32 // Making a link takes a privilege there.
     const auto &top = app.folder.path;
     std::filesystem::create_symlink(top / "secret.txt", top / "base/out.txt");
     std::filesystem::create_directory_symlink(top, top / "base/up");
     std::filesystem::create_symlink("a.txt", top / "base/alias.txt");
-    for (const char *path : {"out.txt", "up/secret.txt"}) EXPECT_FAILS(app.assets("load", path), WB_ERROR_ARGUMENT, "through a link");
+    for (const char *path : {"out.txt", "up/secret.txt"})
+        EXPECT_FAILS(app.assets("load", path), WB_ERROR_ARGUMENT, "through a link");
     EXPECT_EQ(app.load("alias.txt"), app.load("a.txt"));
 #endif
 }
@@ -198,17 +216,20 @@ TEST(Assets, BackgroundLoadsArriveInOrderWhenAFrameBegins) {
     Gate gate(app.loader);
     app.folder.write("base/bad.txt", "\xFF");
     EXPECT_OK(app.add_loader(".obj", WB_CALLBACK_THREAD_SAFE));
-    const uint64_t cube = app.start("c.obj"), bad = app.start("bad.txt"), alpha = app.start("a.txt"), raw = app.start("deep/b.bin");
+    const uint64_t cube = app.start("c.obj"), bad = app.start("bad.txt"), alpha = app.start("a.txt"),
+                   raw = app.start("deep/b.bin");
     gate.entered.get_future().wait();
     app.update();
     EXPECT_FAILS(app.assets("get_text", alpha), WB_ERROR_STATE, "still loading");
     EXPECT_EQ(app.load("a.txt"), alpha);
-    EXPECT_EQ(std::tuple(app.status(cube), app.status(alpha), app.assets.ask<double>("progress")), std::tuple(LOADING, READY, 0.25));
+    EXPECT_EQ(std::tuple(app.status(cube), app.status(alpha), app.assets.ask<double>("progress")),
+              std::tuple(LOADING, READY, 0.25));
     EXPECT_OK(app.assets("release", raw));
     gate.opened.set_value();
     EXPECT_EQ(app.settle(), (Log{"a.txt 1", "c.obj 1", "bad.txt failed"}));
     EXPECT_NE(app.loader.thread, std::this_thread::get_id());
-    EXPECT_EQ(std::tuple(app.object(cube), app.status(bad), app.assets.ask<double>("progress")), std::tuple("cube", FAILED, 1.0));
+    EXPECT_EQ(std::tuple(app.object(cube), app.status(bad), app.assets.ask<double>("progress")),
+              std::tuple("cube", FAILED, 1.0));
     EXPECT_FAILS(app.assets("wait", bad), WB_ERROR_CORRUPT, "bad.txt");
     app.folder.write("base/bad.txt", "mended");
     EXPECT_EQ(app.text(app.load("bad.txt")), "mended");

@@ -38,7 +38,8 @@ struct Armory : Game {
                                             wbtest::nested_field("slots", 24, "Slot", 0, WB_FIELD_LIST)};
         wb_type_desc types[] = {data_type("Slot", WB_CATEGORY_STRUCT, sizeof(Slot), slot_fields),
                                 data_type("Bag", WB_CATEGORY_COMPONENT, sizeof(Bag), bag_fields),
-                                wbtest::named_type("Likes", WB_CATEGORY_RELATION), wbtest::named_type("Gear", WB_CATEGORY_KIND)};
+                                wbtest::named_type("Likes", WB_CATEGORY_RELATION),
+                                wbtest::named_type("Gear", WB_CATEGORY_KIND)};
         types[2].flags = WB_TYPE_MANY_TARGETS;
         EXPECT_OK(wb_register_all(world(), types, 4, nullptr));
         slot = type("Slot"), bag = type("Bag"), likes = type("Likes"), gear = type("Gear");
@@ -69,7 +70,8 @@ struct Armory : Game {
         return items_of<wb_entity>(prefabs.ask<wb_argument>("copies_of", member));
     }
     std::string snapshot(const Ids &roots) const {
-        const wb_save_desc desc{sizeof desc, WB_SNAPSHOT_ENTITIES, WB_SAVE_CHILDREN, 0, 0, uint32_t(roots.size()), roots.data()};
+        const wb_save_desc desc{sizeof desc, WB_SNAPSHOT_ENTITIES,   WB_SAVE_CHILDREN, 0,
+                                0,           uint32_t(roots.size()), roots.data()};
         return saved(world(), &desc);
     }
     wb_status add_snapshot(const char *name, const std::string &bytes) const {
@@ -84,7 +86,8 @@ struct Armory : Game {
         EXPECT_EQ(get<wb_entity>(its_sword, FRIEND), root);
         EXPECT_EQ(get<wb_entity>(its_shield, FRIEND), outsider);
         EXPECT_FALSE(wb_is_enabled(world(), its_sword, VELOCITY));
-        EXPECT_EQ(listed<wb_entity>(wb_targets, world(), root, likes), (outsider ? Ids{outsider, its_sword} : Ids{its_sword}));
+        EXPECT_EQ(listed<wb_entity>(wb_targets, world(), root, likes),
+                  (outsider ? Ids{outsider, its_sword} : Ids{its_sword}));
         auto info = sized<wb_entity_info>();
         EXPECT_OK(wb_entity_describe(world(), its_shield, &info));
         EXPECT_EQ(info.kind, gear);
@@ -117,7 +120,8 @@ TEST(Prefabs, InnerReferencesFollowAndOuterOnesStay) {
     Armory app;
     EXPECT_OK(app.prefabs("define", app.knight, "knight"));
     EXPECT_EQ(app.prefabs.ask<wb_entity>("find", "knight"), app.knight);
-    EXPECT_EQ(app.prefabs.ask<wb_entity>("spawn", "knight"), app.copies(app.knight)[0]);
+    const auto one = app.prefabs.ask<wb_entity>("spawn", "knight");
+    EXPECT_EQ(app.copies(app.knight), Ids{one});
     app.expect_last_whole(app.king);
     EXPECT_EQ(app.prefabs.ask<wb_argument>("instantiate_many", app.knight, 70).count, 70U);
     app.expect_last_whole(app.king);
@@ -184,7 +188,8 @@ TEST(Prefabs, AnInstanceGoesUnderItsParentAndIntoItsCluster) {
     EXPECT_EQ(place_of(loose), std::pair(3U, wb_entity{0}));
     EXPECT_EQ(place_of(app.prefabs.ask<wb_entity>("instantiate", app.knight, Omitted{}, loose)), std::pair(3U, loose));
     EXPECT_EQ(place_of(app.copies(app.shield)[0]).first, 3U);
-    EXPECT_EQ(place_of(app.prefabs.ask<wb_entity>("instantiate", app.knight, Omitted{}, loose, 0)), std::pair(0U, loose));
+    EXPECT_EQ(place_of(app.prefabs.ask<wb_entity>("instantiate", app.knight, Omitted{}, loose, 0)),
+              std::pair(0U, loose));
 }
 
 TEST(Prefabs, ObserversSeeWholeInstancesAndMayMakeMore) {
@@ -197,7 +202,8 @@ TEST(Prefabs, ObserversSeeWholeInstancesAndMayMakeMore) {
         heard.push_back(notice.entity);
         if (heard.size() > 1) return;
         EXPECT_EQ(app.get<wb_entity>(static_cast<const Bag *>(notice.value)->best.item, FRIEND), notice.entity);
-        inner = {app.prefabs.ask<wb_entity>("instantiate", app.knight), app.copies(app.sword)[0], app.copies(app.shield)[0]};
+        inner = {app.prefabs.ask<wb_entity>("instantiate", app.knight), app.copies(app.sword)[0],
+                 app.copies(app.shield)[0]};
     });
     const auto outer = app.prefabs.ask<wb_entity>("instantiate", app.knight);
     ASSERT_EQ(inner.size(), 3U);
@@ -272,7 +278,8 @@ TEST(Prefabs, ASnapshotStaysOutOfTheWorldAndOutlivesTravel) {
     EXPECT_OK(app.prefabs("spawn_many", "knight", 2, given({with(POSITION, &at, "x", app.sword)})));
     app.expect_last_whole(0);
     EXPECT_EQ(app.get<Vector>(app.copies(app.sword)[1], POSITION).x, 5);
-    EXPECT_FAILS(app.prefabs("spawn", "knight", given({with(POSITION, &at, "x", app.king)})), WB_ERROR_MISSING, "no member");
+    EXPECT_FAILS(app.prefabs("spawn", "knight", given({with(POSITION, &at, "x", app.king)})), WB_ERROR_MISSING,
+                 "no member");
     const auto both = app.prefabs.ask<wb_entity>("spawn", "pair");
     EXPECT_EQ(listed<wb_entity>(wb_sources, app.world(), WB_CHILD_OF, both).size(), 2U);
     EXPECT_EQ(items_of<wb_entity>(app.prefabs.ask<wb_argument>("members", "pair")), (Ids{0, app.king, app.sword}));

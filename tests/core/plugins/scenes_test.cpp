@@ -54,7 +54,8 @@ struct Stage : Game {
         uint32_t count = 0;
         const auto *items = static_cast<const Event *>(wb_list_items(world(), *list, type("wb.SceneEvent"), &count));
         Log log;
-        for (uint32_t i = 0; i < count; i++) log.push_back(words[items[i].change] + std::string(wb_string_text(world(), items[i].scene, nullptr)));
+        for (uint32_t i = 0; i < count; i++)
+            log.push_back(words[items[i].change] + std::string(wb_string_text(world(), items[i].scene, nullptr)));
         return log;
     }
     Log next_events() const {
@@ -75,7 +76,8 @@ TEST(Scenes, LoadAddSwitchAndUnloadLeaveClusterZeroAlone) {
     EXPECT_OK(app.scenes("switch_to", "four"));
     EXPECT_OK(app.scenes("switch_to", "four"));
     EXPECT_EQ(app.next_events(), (Log{"loaded four", "unloaded one", "activated four"}));
-    EXPECT_EQ(std::tuple(app.seen(), app.active(), app.status("one"), app.status("two")), std::tuple(7U, "four", UNLOADED, AWAKE));
+    EXPECT_EQ(std::tuple(app.seen(), app.active(), app.status("one"), app.status("two")),
+              std::tuple(7U, "four", UNLOADED, AWAKE));
     EXPECT_EQ(app.scenes.ask<wb_argument>("loaded").count, 2U);
     EXPECT_OK(app.scenes("load", "one"));
     EXPECT_EQ(app.seen(), 2U);
@@ -97,12 +99,14 @@ TEST(Scenes, ASleepingSceneKeepsItsEntitiesAndAReloadedOneDoesNot) {
     EXPECT_EQ(std::tuple(app.seen(), app.status("two")), std::tuple(1U, ASLEEP));
     EXPECT_OK(app.scenes("switch_to", "two"));
     EXPECT_EQ(app.seen(), 3U);
-    EXPECT_EQ(app.next_events(), (Log{"loaded one", "slept two", "activated one", "woke two", "unloaded one", "activated two"}));
+    EXPECT_EQ(app.next_events(),
+              (Log{"loaded one", "slept two", "activated one", "woke two", "unloaded one", "activated two"}));
     EXPECT_OK(app.scenes("sleep"));
     EXPECT_EQ(app.seen(), 0U);
     EXPECT_OK(app.scenes("wake", "two"));
     EXPECT_OK(app.scenes("reload"));
-    EXPECT_EQ(std::tuple(app.seen(), app.active(), wb_entity_status(app.world(), extra)), std::tuple(2U, "two", WB_ENTITY_DEAD));
+    EXPECT_EQ(std::tuple(app.seen(), app.active(), wb_entity_status(app.world(), extra)),
+              std::tuple(2U, "two", WB_ENTITY_DEAD));
     const wb_string url = static_cast<const wb_string *>(app.scenes.ask<wb_argument>("loaded").data)[1];
     EXPECT_STREQ(wb_string_text(app.world(), url, nullptr), "two?hard");
 }
@@ -111,16 +115,19 @@ TEST(Scenes, AFunctionBuildsIntoItsSceneByEveryRoute) {
     Stage app;
     const wb_entity hero = spawn(app.world());
     const std::string snapshot = saved(app.world());
-    EXPECT_OK(add_level(app, "mixed", [&](wb_world world) {
-        EXPECT_EQ(app.active(), "mixed");
-        const wb_load_desc as_new{sizeof as_new, WB_LOAD_AS_NEW};
-        spawn(world);
-        EXPECT_OK(wb_clone(world, hero, nullptr, nullptr));
-        EXPECT_OK(wb_load(world, snapshot.data(), snapshot.size(), &as_new, nullptr));
-        EXPECT_OK(Methods(app, "wb.Prefabs")("instantiate", hero));
-        EXPECT_FAILS(wb_cluster_free(world, app.scenes.ask<uint32_t>("cluster")), WB_ERROR_BUSY, "being built");
-        EXPECT_OK(app.scenes("load_additive", "one"));
-    }, snapshot));
+    EXPECT_OK(add_level(
+        app, "mixed",
+        [&](wb_world world) {
+            EXPECT_EQ(app.active(), "mixed");
+            const wb_load_desc as_new{sizeof as_new, WB_LOAD_AS_NEW};
+            spawn(world);
+            EXPECT_OK(wb_clone(world, hero, nullptr, nullptr));
+            EXPECT_OK(wb_load(world, snapshot.data(), snapshot.size(), &as_new, nullptr));
+            EXPECT_OK(Methods(app, "wb.Prefabs")("instantiate", hero));
+            EXPECT_FAILS(wb_cluster_free(world, app.scenes.ask<uint32_t>("cluster")), WB_ERROR_BUSY, "being built");
+            EXPECT_OK(app.scenes("load_additive", "one"));
+        },
+        snapshot));
     EXPECT_OK(app.scenes("load", "mixed"));
     EXPECT_EQ(app.seen(), 1U + 5 + 1);
     spawn(app.world());

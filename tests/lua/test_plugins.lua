@@ -15,6 +15,18 @@ test("input feeds an action", function()
     equal(wb.type_of(input:record()[1]), wb.InputState)
 end)
 
+test("a spatial index finds what is near", function()
+    local app = wb.app {}
+    local spatial, ids = app:resource(wb.Spatial), {}
+    for i, x in ipairs { 0, 1, 50 } do
+        ids[i] = app.world:spawn(wb.LocalTransform { position = { x, 0, 0 } })
+    end
+    spatial:add_index("all", wb.LocalTransform, "position")
+    equal(spatial:radius("all", { 0, 0, 0 }, 2), { ids[1], ids[2] })
+    equal({ spatial:nearest("all", { 47, 4, 0 }) }, { { ids[3] }, { 5 } })
+    equal({ spatial:pairs("all", 2) }, { { ids[1] }, { ids[2] } })
+end)
+
 test("a timer fires into its event resource", function()
     local app, tags = wb.app {}, {}
     local timers = app:resource(wb.Timers)

@@ -89,6 +89,20 @@ def test_a_plugins_resource_cannot_be_exchanged_under_it():
         app.resource(wb.Transform).update()
 
 
+@pytest.mark.parametrize(
+    ("args", "keywords", "words"),
+    [
+        ((), {}, "missing a required argument: 'control'"),
+        (("a", "b"), {}, "too many positional"),
+        (("a",), {"control": "b"}, "multiple values"),
+        (("a",), {"key": "b"}, "unexpected keyword argument 'key'"),
+    ],
+)
+def test_a_call_that_does_not_fit_is_explained(args, keywords, words):
+    with wb.App() as app, pytest.raises(wb.ArgumentTypeError, match=f"Input.down: .*{words}"):
+        app.resource(wb.Input).down(*args, **keywords)
+
+
 def test_a_missing_plugin_and_a_resource_of_no_app_are_explained():
     with wb.App(standard_plugins=False) as app, pytest.raises(wb.UnknownTypeError, match="add or load the plugin"):
         app.resource(wb.Transform)

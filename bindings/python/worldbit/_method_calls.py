@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import keyword
+import struct
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi, _native
-from ._abi import Struct, StructAt
+from ._abi import StructAt
 from ._app_base import AppBase
 from ._errors import ArgumentTypeError, Error
 from ._fields import SCALAR_BY_ID, STRING
@@ -18,6 +19,9 @@ from ._method_opaque import Handed, OpaqueParameter, parameter_of
 from ._method_values import MethodParameter
 from ._schema import LIBRARY_PREFIX
 from ._world import World
+
+_ARGUMENT = struct.Struct("@IIPQQ")
+"""A `wb_argument`: struct_size, type, data, count and width. `Struct` would take most of a call's time."""
 
 
 def identifier(name: str) -> str:
@@ -63,6 +67,12 @@ class _Method:
         details = [f"{each.name}: {each.doc}" for each in every if each.doc]
         self.doc = "\n\n".join(filter(None, (desc.doc, "\n".join(details))))
         self.signature = self._make_signature(world, descs)
+        listed = list(self.signature.parameters.values())[1:]
+        self._indexes = {each.name: index for index, each in enumerate(listed)}
+        self._positional = [each.name for each in listed if each.kind is not each.KEYWORD_ONLY]
+        self._required = {each.name for each in listed if each.default is each.empty}
+        self._outputs = [(index * _ARGUMENT.size, each) for index, each in enumerate(every) if each.is_result]
+        self._blank = _ARGUMENT.pack(_ARGUMENT.size, 0, 0, 0, 0) * len(every)
 
     def _make_signature(self, world: World, descs: list[StructAt]) -> inspect.Signature:
         listed = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)]
@@ -78,43 +88,53 @@ class _Method:
         returned = tuple[results] if len(results) > 1 else next(iter(results), None)  # type: ignore[valid-type]
         return inspect.Signature(listed, return_annotation=returned)
 
-    def call(self, args: tuple[object, ...], keywords: dict[str, object]) -> Any:
+    def _bind(self, args: tuple[object, ...], keywords: dict[str, object]) -> dict[str, object]:
+        """The arguments by name. `Signature.bind` is slow, so it only explains a mistake."""
+        given = dict(zip(self._positional, args, strict=False), **keywords)
+        if len(given) == len(args) + len(keywords) and self._required <= given.keys() <= self._indexes.keys():
+            return given
         try:
-            given = self.signature.bind(None, *args, **keywords).arguments
+            return self.signature.bind(None, *args, **keywords).arguments
         except TypeError as error:
             raise ArgumentTypeError(f"{self.title}: {error}") from None
-        world = self._app.world
-        with Handed() as held:
-            inputs = [self._pass(world, each, given, held) for each in self._inputs]
-            places = [each.place(world) for each in self._results]
-            outputs = [Struct("wb_argument", type=type_id, data=place) for type_id, place in places]
-            table = _abi.struct_table(inputs + outputs)
-            self._app._call(held.call, self._resource, self._name, table, len(inputs) + len(outputs))
-            filled = list(_abi.structs_at("wb_argument", _native.address_of(table), len(inputs) + len(outputs)))
-            results = tuple(
-                each.decode(world, argument.address if each.is_buffer else argument.data)
-                for each, argument in zip(self._results, filled[len(inputs) :], strict=True)
-            )
-        return results if len(results) > 1 else next(iter(results), None)
 
-    def _pass(
-        self, world: World, parameter: MethodParameter, given: dict[str, Any], held: contextlib.ExitStack
-    ) -> Struct:
-        value = given.get(parameter.name)
+    def call(self, world: World, args: tuple[object, ...], keywords: dict[str, object]) -> Any:
+        given, size = self._bind(args, keywords), _ARGUMENT.size
+        table = bytearray(self._blank)
+        with Handed() as held:
+            kept = [self._pass(world, self._indexes[name], value, table, held) for name, value in given.items()]
+            for at, each in self._outputs:
+                type_id, place = each.place(world)
+                _ARGUMENT.pack_into(table, at, size, type_id, _native.address_of(place), 0, 0)
+                kept.append(place)
+            self._app._call(held.call, self._resource, self._name, table, len(table) // size)
+            start = _native.address_of(table)
+            results = [
+                each.decode(world, start + at if each.is_buffer else _ARGUMENT.unpack_from(table, at)[2])
+                for at, each in self._outputs
+            ]
+        return tuple(results) if len(results) > 1 else results[0] if results else None
+
+    def _pass(self, world: World, index: int, value: object, table: bytearray, held: contextlib.ExitStack) -> object:
+        """Writes an argument into the table, and gives what that points at."""
+        parameter = self._inputs[index]
         if value is None and parameter.flags & _native.WB_ARG_OPTIONAL:
-            return Struct("wb_argument")
+            return None
         try:
             type_id, data, count = parameter.encode(world, value, held)
         except Error as error:
             error.args = (f"{self.title}, parameter {parameter.name!r}: {error}",)
             raise
         has_rows = type_id in SCALAR_BY_ID and isinstance(data, np.ndarray) and data.ndim > 1
-        return Struct("wb_argument", type=type_id, data=data, count=count, width=data.shape[-1] if has_rows else 0)
+        size, width = _ARGUMENT.size, data.shape[-1] if has_rows else 0
+        _ARGUMENT.pack_into(table, index * size, size, type_id, _native.address_of(data), count, width)
+        return data
 
 
 def _as_function(app: AppBase, method: _Method) -> Callable[..., Any]:
     def function(self: object, /, *args: object, **keywords: object) -> Any:
-        return app.world._locked(method.call, args, keywords)
+        world = app.world
+        return world._locked(method.call, world, args, keywords)
 
     function.__qualname__ = method.title
     function.__name__ = method.title.rpartition(".")[2]

@@ -1,6 +1,7 @@
 """The parameters of reflected methods, and their values on the way between Python and C, in either direction."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Sized
 from dataclasses import dataclass
@@ -18,10 +19,11 @@ from ._records import records_of
 from ._world import World
 
 _NUMBERS = {np.dtype(each.code): each.id for each in SCALARS.values() if each.name not in ("entity", "string")}
+_SCALAR_LAYOUTS = {each.id: scalar_layout(each) for each in SCALARS.values()}
 
 
 def layout_of(world: World, type_id: int) -> Layout:
-    return scalar_layout(SCALAR_BY_ID[type_id]) if type_id in SCALAR_BY_ID else world._codec(type_id)
+    return _SCALAR_LAYOUTS[type_id] if type_id in _SCALAR_LAYOUTS else world._codec(type_id)
 
 
 @dataclass(frozen=True)
@@ -33,23 +35,23 @@ class MethodParameter:
     width: int = 1
     doc: str = ""
 
-    @property
+    @functools.cached_property
     def is_result(self) -> bool:
         return bool(self.flags & _native.WB_ARG_RESULT)
 
-    @property
+    @functools.cached_property
     def is_buffer(self) -> bool:
         return bool(self.flags & _native.WB_ARG_BUFFER)
 
-    @property
+    @functools.cached_property
     def is_writable(self) -> bool:
         return bool(self.flags & _native.WB_ARG_WRITABLE)
 
-    @property
+    @functools.cached_property
     def is_type(self) -> bool:
         return bool(self.flags & _native.WB_ARG_TYPE)
 
-    @property
+    @functools.cached_property
     def is_bytes(self) -> bool:
         """A plain run of bytes, which Python gets as `bytes`."""
         return self.is_buffer and self.type == _native.WB_U8 and self.width == 1 and not self.is_writable

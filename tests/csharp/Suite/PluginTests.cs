@@ -26,6 +26,18 @@ namespace Worldbit.Tests
             True(input.Pressed("a"));
         }
 
+        public static void ASpatialIndexFindsWhatIsNear()
+        {
+            using App app = new App();
+            Entity At(float x) => app.World.Spawn(new LocalTransform(new Vector3(x, 0, 0)));
+            Entity[] ids = { At(0), At(1), At(50) };
+            SpatialMethods spatial = app.Spatial();
+            spatial.AddIndex<LocalTransform>("all", "position");
+            Same(spatial.Radius("all", stackalloc double[] { 0, 0, 0 }, 2).ToArray(), ids[0], ids[1]);
+            spatial.Nearest("all", new double[] { 47, 4, 0 }, out Span<Entity> nearest, out Span<double> distances);
+            Equal((ids[2], 5.0), (nearest[0], distances[0]));
+        }
+
         public static void ATimerFiresIntoItsEventResource()
         {
             using App app = new App().Register(typeof(Rang));

@@ -17,7 +17,7 @@ namespace Worldbit.Wrapping
             _resource = (app ?? throw new ArgumentNullException(nameof(app))).WrappedResource(resource);
 
         private ReflectedResource Resource =>
-            _resource ?? throw new WorldbitException(Status.Handle, "these methods belong to no app: get them from one");
+            _resource ?? throw new WorldbitException(Status.Handle, "these methods belong to no app: ask one");
 
         private World World => Resource.App.World;
 
@@ -47,10 +47,11 @@ namespace Worldbit.Wrapping
         public Argument Overrides(Overrides? overrides, byte* first) =>
             overrides?.AsArgument(World, first) ?? new Argument(new TypeId(WB_OPAQUE), null);
 
-        /// <summary>A function, which the next call hands over. Its parameters must be those of the signature.</summary>
+        /// <summary>A function with the signature's parameters, which the next call hands over.</summary>
         public Argument Function(Delegate function)
         {
-            var managed = new ManagedFunction(Resource.App.Realm, function ?? throw new ArgumentNullException(nameof(function)));
+            var managed = new ManagedFunction(
+                Resource.App.Realm, function ?? throw new ArgumentNullException(nameof(function)));
             Resource.Handing.Add(managed);
             return managed.Argument;
         }
@@ -74,7 +75,8 @@ namespace Worldbit.Wrapping
         public Items KeepAny(string key, Argument result)
         {
             World world = World;
-            long size = result.Count == 0 ? 0 : ((wb_type_desc*)wb_type_describe(world.Handle, result.Type.Value))->size;
+            var item = (wb_type_desc*)wb_type_describe(world.Handle, result.Type.Value);
+            long size = item == null ? 0 : item->size;
             Span<byte> bytes = Keep<byte>(key, new Argument(default, result.Data, result.Count * size));
             return new Items(bytes, (int)result.Count, null, world, result.Type);
         }
@@ -105,7 +107,7 @@ namespace Worldbit.Wrapping
         }
     }
 
-    /// <summary>For generated code: a string as terminated UTF-8 in a pooled buffer, for use with <c>fixed</c>.</summary>
+    /// <summary>For generated code: terminated UTF-8 in a pooled buffer, for use with <c>fixed</c>.</summary>
     public readonly ref struct Text
     {
         private readonly Utf8 _text;

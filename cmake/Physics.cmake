@@ -16,10 +16,11 @@ if(NOT TARGET worldbit_deps::chipmunk)
     return()
 endif()
 
-# The last two hold no process-wide state, so the module may have copies of its own.
+# The last three hold no process-wide state, so the module may have copies of its own.
 file(GLOB physics_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/plugins/physics/*.c")
 worldbit_add_module(physics ${physics_sources}
-    "${PROJECT_SOURCE_DIR}/src/base/memory.c" "${PROJECT_SOURCE_DIR}/src/plugins/service.c")
+    "${PROJECT_SOURCE_DIR}/src/base/memory.c" "${PROJECT_SOURCE_DIR}/src/base/trig.c"
+    "${PROJECT_SOURCE_DIR}/src/plugins/service.c")
 wb_warnings(worldbit_physics)
 set_target_properties(worldbit_physics PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:worldbit>"

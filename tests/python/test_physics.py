@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import worldbit as wb
-from worldbit.physics import Body, BodyKind, Contact, ContactPhase, Joint, JointKind, Physics, Shape, ShapeKind
+from worldbit.physics import Body, BodyKind, Contact, ContactPhase, Joint, JointKind, Physics, PhysicsEvents, Shape, ShapeKind
 
 
 @pytest.fixture
@@ -63,3 +63,23 @@ def test_a_bad_value_raises_and_the_rest_goes_on(app):
     with pytest.raises(wb.Error, match=f"entity {int(bad)}: Joint.ratio is 0"):
         app.step()
     assert world.get(good, Body).velocity[1] < 0
+
+
+def test_each_instance_of_a_prefab_has_its_own_shapes_and_joints(app):
+    world, prefabs = app.world, app.resource("Prefabs")
+    cart = world.spawn(at(0, 0), Body(), Shape(size=(3, 0.5)))
+    for x in (-1, 1):
+        wheel = world.spawn(at(x, -0.5), Body(), Shape(kind=ShapeKind.CIRCLE, radius=0.5))
+        world.set(wheel, Joint(b=cart, anchor_b=(x, -0.5)))
+        world.link(wheel, wb.ChildOf, cart)
+        world.link(world.spawn(Joint(kind=JointKind.MOTOR, a=wheel, b=cart, rate=-2, max_force=3)), wb.ChildOf, wheel)
+    prefabs.define(cart, "cart")
+    world.spawn(at(0, -0.5), Shape(size=(100, 1)))
+    carts = {x: prefabs.spawn("cart", [at(x, 1)]) for x in (0, 10)}
+    app.step(180)
+    for x, instance in carts.items():
+        assert tuple(world.get(instance, wb.LocalTransform).position[:2]) == pytest.approx((x + 2.9, 0.99), abs=0.1)
+    assert world.get(cart, wb.LocalTransform) == at(0, 0)
+    world.destroy(carts[0])
+    app.step()
+    assert [contact.phase for contact in app.resource(PhysicsEvents).contacts] == [ContactPhase.END] * 2

@@ -1,5 +1,7 @@
-// Poses along ChildOf, and the trigonometry for them.
+// Poses along ChildOf.
 #include "plugins/physics/pose.h"
+
+#include "base/trig.h"
 
 #define FULL_TURN 6.283185307179586
 
@@ -12,31 +14,15 @@ static const wbi_bounds transform_bounds[] = {
     WBI_SIGNED(wb_local_transform, scale, 2),
 };
 
-// Taylor's series, good to the last digit up to an eighth of a turn.
-static cpVect small_turn(double angle) {
-    double square = angle * angle;
-    cpVect sum = {1, 1};
-    static const cpVect factors[] = {{1.0 / 240, 1.0 / 272}, {1.0 / 182, 1.0 / 210}, {1.0 / 132, 1.0 / 156},
-                                     {1.0 / 90, 1.0 / 110},  {1.0 / 56, 1.0 / 72},   {1.0 / 30, 1.0 / 42},
-                                     {1.0 / 12, 1.0 / 20},   {1.0 / 2, 1.0 / 6}};
-    for (size_t i = 0; i < WB_COUNT(factors); i++)
-        sum = cpv(1 - square * factors[i].x * sum.x, 1 - square * factors[i].y * sum.y);
-    return cpv(sum.x, sum.y * angle);
-}
-
 cpVect wbi_turn(double angle) {
-    if (fabs(angle) <= FULL_TURN / 8) return small_turn(angle);
-    cpVect turn = small_turn(fmod(angle, FULL_TURN) / 8);
-    for (int doublings = 0; doublings < 3; doublings++) turn = cpvrotate(turn, turn);
+    cpVect turn;
+    wbi_sin_cos(angle, &turn.y, &turn.x);
     return turn;
 }
 
 double wbi_angle(cpVect spin, double near) {
-    if (spin.x < 0) spin = cpvneg(spin);
-    double half = spin.y;
-    // Each round adds the sine of what is missing, which cubes the error.
-    for (int round = 0; round < 3; round++) half += cpvcross(wbi_turn(half), spin);
-    return 2 * half + FULL_TURN * floor((near - 2 * half) / FULL_TURN + 0.5);
+    double angle = 2 * wbi_atan2(spin.y, spin.x);
+    return angle + FULL_TURN * floor((near - angle) / FULL_TURN + 0.5);
 }
 
 static wbi_pose own_pose(const wb_local_transform *local) {

@@ -35,7 +35,7 @@ wb_status wbi_pose_read(const wbi_frame *frame, wb_entity entity, const wb_local
 wb_status wbi_pose_write(wb_world world, const wb_type *ids, const wbi_frame *frame, wb_entity entity,
                          const wb_local_transform *local, wbi_pose pose);
 
-// The cosine and sine of an angle.
+// The cosine and sine of a finite angle.
 cpVect wbi_turn(double angle);
 
 // The angle of a spin: of all that differ by whole turns, the nearest to `near`.

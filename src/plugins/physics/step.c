@@ -77,7 +77,7 @@ static wb_status move(wbi_scene *scene, const wbi_scene_body *body, const wbi_fr
     double angle = (solver->w + solver->w_bias) * delta;
     if (body->kind == WBI_KINEMATIC && cpveql(travel, cpvzero) && angle == 0) return WB_OK;
     wbi_pose pose = body->pose;
-    if (angle != 0) {
+    if (angle != 0 && isfinite(angle)) {
         cpVect half = wbi_turn(angle / 2);
         pose.spin = cpvrotate(pose.spin, half);
         travel = cpvadd(travel, cpvsub(body->centre, cpvrotate(body->centre, cpvrotate(half, half))));

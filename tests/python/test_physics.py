@@ -2,9 +2,19 @@
 
 import numpy as np
 import pytest
-
 import worldbit as wb
-from worldbit.physics import Body, BodyKind, Contact, ContactPhase, Joint, JointKind, Physics, PhysicsEvents, Shape, ShapeKind
+from worldbit.physics import (
+    Body,
+    BodyKind,
+    Contact,
+    ContactPhase,
+    Joint,
+    JointKind,
+    Physics,
+    PhysicsEvents,
+    Shape,
+    ShapeKind,
+)
 
 
 @pytest.fixture

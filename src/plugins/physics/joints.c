@@ -131,6 +131,10 @@ static int compare_memories(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static bool counts_turns(int32_t kind) {
+    return kind >= WBI_ROTARY_SPRING && kind != WBI_MOTOR;
+}
+
 // Fills in what the last step left of the same joint between the same bodies, if that is sound.
 static void recall(const wbi_joints *joints, wbi_joint_memory *memory, const wbi_pose *a, const wbi_pose *b) {
     const wbi_joint_memory *former = joints->former.count ? bsearch(memory, joints->former.items, joints->former.count,
@@ -140,7 +144,7 @@ static void recall(const wbi_joints *joints, wbi_joint_memory *memory, const wbi
                  wbi_is_bounded(cpv(former->angles[0], former->angles[1])) &&
                  wbi_is_bounded(wbi_vector(former->forces)) && fabs(former->tooth) <= WBI_LARGEST;
     if (known) *memory = *former;
-    if (memory->kind < WBI_ROTARY_SPRING || memory->kind == WBI_MOTOR) return;
+    if (!counts_turns(memory->kind)) return;
     // A rotation holds no whole turns, so they are counted here.
     memory->angles[1] = wbi_angle(b->spin, memory->angles[1]);
     memory->angles[0] = wbi_angle(a->spin, known || memory->kind == WBI_GEAR ? memory->angles[0] : memory->angles[1]);
@@ -184,7 +188,7 @@ int wbi_compare_keys(const void *left, const void *right) {
     return (*(const uint64_t *)left > *(const uint64_t *)right) - (*(const uint64_t *)left < *(const uint64_t *)right);
 }
 
-// A transfer or a load as new may have changed the ids, and with them the order.
+// Resting joints come last, and a transfer or a load as new may have changed the ids.
 static wb_status load_former(wbi_joints *joints, const wbi_scene *scene, wb_list list) {
     uint32_t count = 0;
     const wbi_joint_memory *items = wb_list_items(scene->service.world, list, scene->ids[WBI_JOINT_MEMORY], &count);
@@ -198,16 +202,30 @@ static wb_status load_former(wbi_joints *joints, const wbi_scene *scene, wb_list
     return WB_OK;
 }
 
+// A gear that woke without its count of turns would jerk its wheels round.
+static void keep_resting(wbi_joints *joints, const wbi_scene *scene) {
+    const wb_world world = scene->service.world;
+    for (uint32_t i = 0; i < joints->former.count; i++) {
+        const wbi_joint_memory *memory = &joints->former.items[i];
+        if (!counts_turns(memory->kind)) continue;
+        if (bsearch(memory, joints->memories.items, joints->constraints.count, sizeof *memory, compare_memories))
+            continue;
+        if (wb_entity_status(world, memory->joint) == WB_ENTITY_UNLOADED ||
+            wb_has(world, memory->joint, scene->ids[WBI_JOINT]))
+            wbi_array_push(&joints->memories, *memory);
+    }
+}
+
 wb_status wbi_joints_gather(wbi_joints *joints, wbi_scene *scene, wb_list former, double delta) {
     const wb_allocator *allocator = &scene->service.allocator;
     joints->constraints.count = joints->memories.count = joints->former.count = 0;
     joints->bereft.count = joints->exempt.count = 0;
     uint64_t count;
     WBI_TRY(wb_query_count(scene->queries[WBI_QUERY_JOINTS], &count));
-    if (count == 0) return WB_OK;
+    if (count == 0 && !former) return WB_OK;
     WBI_TRY(load_former(joints, scene, former));
     WBI_TRY(wbi_array_reserve(allocator, &joints->constraints, count));
-    WBI_TRY(wbi_array_reserve(allocator, &joints->memories, count));
+    WBI_TRY(wbi_array_reserve(allocator, &joints->memories, count + joints->former.count));
     WBI_TRY(wbi_array_reserve(allocator, &joints->bereft, count));
     WBI_TRY(wbi_array_reserve(allocator, &joints->exempt, count));
     wb_loop loop;
@@ -220,7 +238,8 @@ wb_status wbi_joints_gather(wbi_joints *joints, wbi_scene *scene, wb_list former
                 wbi_array_push(&joints->bereft, batch->entities[i]);
         }
     }
-    qsort(joints->exempt.items, joints->exempt.count, sizeof(uint64_t), wbi_compare_keys);
+    keep_resting(joints, scene);
+    if (joints->exempt.count) qsort(joints->exempt.items, joints->exempt.count, sizeof(uint64_t), wbi_compare_keys);
     return wb_loop_close(loop);
 }
 
@@ -258,8 +277,7 @@ void wbi_joints_remember(wbi_joints *joints, double delta) {
         wbi_joint_memory *memory = &joints->memories.items[i];
         for (int side = 0; side < 2; side++) {
             if (c->impulses[side]) memory->forces[side] = wbi_narrow(*c->impulses[side] / delta);
-            if (memory->kind >= WBI_ROTARY_SPRING && memory->kind != WBI_MOTOR)
-                memory->angles[side] += c->bodies[side]->w * delta;
+            if (counts_turns(memory->kind)) memory->angles[side] += c->bodies[side]->w * delta;
         }
         if (memory->kind == WBI_RATCHET) memory->tooth = c->ratchet.angle;
     }

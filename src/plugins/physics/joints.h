@@ -25,7 +25,7 @@ typedef struct wbi_constraint {
 
 typedef struct wbi_joints {
     WBI_ARRAY(wbi_constraint) constraints;
-    WBI_ARRAY(wbi_joint_memory) memories; // One per constraint.
+    WBI_ARRAY(wbi_joint_memory) memories; // One per constraint, then those of joints that rest.
     WBI_ARRAY(wbi_joint_memory) former;
     WBI_ARRAY(wb_entity) bereft; // Joints of which a body has died.
     WBI_ARRAY(uint64_t) exempt;  // The pairs of bodies that do not touch, sorted.

@@ -82,7 +82,6 @@ typedef struct wbi_contact_memory {
     uint8_t passing; // It goes through a one-way shape.
 } wbi_contact_memory;
 
-// Both lists are in slot order.
 typedef struct wbi_physics_memory {
     wb_list contacts, joints;
 } wbi_physics_memory;

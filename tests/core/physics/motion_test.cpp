@@ -237,7 +237,8 @@ TEST_F(Motion, WhatLeavesTheSimulationEndsItsContactsAndRestsItsJoints) {
     for (const wb_type tag : {WB_DISABLED, WB_ABSTRACT}) {
         ASSERT_OK(wb_add(world(), crate, tag, nullptr));
         expect(WB_CONTACT_PHASE_END);
-        ASSERT_OK(wb_remove(world(), crate, tag));
+        // The plugin Prefabs passes Abstract on to the children.
+        for (const wb_entity each : {crate, part}) ASSERT_OK(wb_remove(world(), each, tag));
         expect(WB_CONTACT_PHASE_BEGIN);
     }
     ASSERT_OK(wb_cluster_set_active(world(), 1, 0));
@@ -314,6 +315,20 @@ TEST_F(Motion, JointsHoldAngles) {
     EXPECT_EQ(body(joint(free).a).angular_velocity, 2);
     EXPECT_GT(angle(joint(caught).a), -0.05);
     EXPECT_NEAR(angle(joint(limit).a), 8 - 2 * pi, 0.5);
+}
+
+TEST_F(Motion, AGearWakesWhereItFellAsleep) {
+    ASSERT_OK(wb_cluster_register(world(), 1));
+    zone.cluster = 1;
+    const wb_entity crank = place(at(0, 0), kinematic_body), wheel = place(at(0, 0), dynamic_body);
+    body(crank).angular_velocity = 10;
+    joint(tie(WB_JOINT_KIND_GEAR, wheel, crank)).ratio = 0.3F;
+    run(60);
+    ASSERT_OK(wb_cluster_set_active(world(), 1, 0));
+    run(2);
+    ASSERT_OK(wb_cluster_set_active(world(), 1, 1));
+    run(1);
+    EXPECT_NEAR(body(wheel).angular_velocity, 3, 1e-3);
 }
 
 TEST_F(Motion, JoinedBodiesTouchOnlyIfAsked) {

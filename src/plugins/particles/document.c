@@ -2,6 +2,8 @@
 // eight bytes end the file and cover all before them.
 #include "plugins/particles/document.h"
 
+#include "base/packed.h"
+
 #include "base/text.h"
 
 #include <math.h>
@@ -279,8 +281,8 @@ wb_status wbi_document_unpack(wbi_document *document, const char *name, const vo
     }
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
-    size_t end = 0;
-    bool whole = msgpack_unpack_next(&unpacked, data, (size_t)size, &end) == MSGPACK_UNPACK_SUCCESS && end == size;
+    bool whole = wbi_is_one_packed_object(data, size) &&
+                 msgpack_unpack_next(&unpacked, data, (size_t)size, NULL) == MSGPACK_UNPACK_SUCCESS;
     wb_status status = whole ? unpack_tables(document, name, &unpacked.data) : damaged(name, "bad", "MessagePack");
     msgpack_unpacked_destroy(&unpacked);
     return status;

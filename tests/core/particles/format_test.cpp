@@ -34,14 +34,10 @@ TEST_P(Format, AReleasedFilePlaysAsItDid) {
     EXPECT_TRUE(is_near(fx.positions().back(), GetParam().last, 1e-3f));
 }
 
-// The bounds come first, and their last digits depend on the system's sine and cosine.
-TEST_P(Format, TheBakerStillWritesIt) {
+TEST_P(Format, TheBakerWritesItByteForByteOnEveryPlatform) {
     const Report report = bake_folder(examples, baked, WB_PARTICLE_BAKE_STRICT);
     ASSERT_OK(report.status);
-    const auto tables = [](const std::string &file) {
-        return file.substr(file.find("playback"), file.find("checksum") - file.find("playback"));
-    };
-    EXPECT_EQ(tables(read_file(baked / GetParam().name)), tables(bytes));
+    EXPECT_EQ(read_file(baked / GetParam().name), bytes);
 }
 
 TEST_P(Format, EveryCutAndEveryChangedByteIsRefused) {
@@ -59,6 +55,11 @@ TEST_P(Format, BoundsMustBeThereFiniteAndTheRightWayOut) {
     EXPECT_FAILS(add(with_radius("\x7F\xC0")), WB_ERROR_CORRUPT, "`radius` of its bounds");
     EXPECT_FAILS(add(with_radius("\xBF\x80")), WB_ERROR_CORRUPT, "inside out");
     EXPECT_FAILS(add(sealed(std::string(bytes).replace(row, radius + 4 - row, "\x90"))), WB_ERROR_CORRUPT, "no bounds");
+}
+
+TEST_P(Format, ATableThatDeclaresMoreRowsThanItHasIsRefusedBeforeRoomIsMadeForThem) {
+    EXPECT_FAILS(add(sealed(replaced(bytes, "bounds\x91", "bounds\xDD\xFF\xFF\xFF\xFF"))), WB_ERROR_CORRUPT,
+                 "MessagePack");
 }
 
 TEST_P(Format, ANewerVersionOrTheOtherFormatIsNamed) {

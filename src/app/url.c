@@ -160,7 +160,10 @@ static wb_status write_text(const parser *p) {
     char *at = append(text, "", url->protocol);
     at = append(at, *url->protocol ? "://" : "", url->host);
     at = append(at, ":", port);
-    at = append(at, *url->host ? "/" : "", url->level);
+    // A bare name would read as a level.
+    bool is_bare = !*url->protocol && !url->port && !strpbrk(url->host, ".:");
+    if (*url->host && (*url->level || is_bare)) *at++ = '/';
+    at = append(at, "", url->level);
     for (uint32_t i = 0; i < url->option_count; i++)
         at = append(append(at, "?", url->options[i].key), "=", url->options[i].value);
     at = append(at, "#", url->portal);

@@ -49,6 +49,7 @@ TEST_F(Urls, LaterPartsWinAndAKnownLevelIsNoHost) {
     EXPECT_EQ(resolved("arena#a?x=1?y=2?X=3#b"), "arena?X=3?y=2#b");
     EXPECT_EQ(resolved("?fast"), "menu?fast");
     EXPECT_EQ(resolved("[::1]:80"), "[::1]:80");
+    EXPECT_EQ(resolved("server/?x"), "server/?x");
     EXPECT_EQ(resolved("maps/cave.v2"), "maps/cave.v2");
     EXPECT_STREQ(wb_app_url(app, WB_URL_PENDING)->host, "");
 }

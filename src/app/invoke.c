@@ -203,9 +203,14 @@ static wb_status perform(call *c, wbi_app_resource *resource, wb_argument *args,
         wb_status status = pass(c, i);
         if (status != WB_OK) return wbi_blame(status, "parameter '%s'", params[i].name);
     }
-    void *value = wbi_app_resource_value(c->app, resource, !(c->desc->flags & WB_METHOD_READ_ONLY));
-    if (!value) return wbi_error_status();
+    // Handing out a world's resource writable puts it in the hash. An object's method is not given the value, and takes
+    // it itself if it writes.
     void *object = wbi_app_resource_object(resource);
+    bool changes = !(c->desc->flags & WB_METHOD_READ_ONLY);
+    bool spares_value = object && resource->desc->flags & WB_TYPE_WORLD_SCOPE;
+    void *value = wbi_app_resource_value(c->app, resource, changes && !spares_value);
+    if (!value) return wbi_error_status();
+    resource->changes += changes && spares_value;
     wb_status outcome = enter_method(c, object ? object : value);
     for (uint32_t i = 0; outcome >= WB_OK && i < c->desc->param_count; i++) {
         const wb_object *dropped = params[i].flags & WB_ARG_OBJECT && !c->given[i].type ? &c->cells[i].object : NULL;

@@ -66,6 +66,19 @@ TEST(Methods, EveryScalarArrivesIntact) {
     EXPECT_FAILS(call(app, "sum", arguments), WB_ERROR_RANGE, "2 is no value of Mood");
 }
 
+TEST(Methods, AnObjectsMethodLeavesTheWorldsValueOutOfTheHash) {
+    App app;
+    int32_t object = 0;
+    const int32_t points = -1;
+    ASSERT_OK(define(app, WAVE, 0, {method("add", add_points, add_params)}));
+    ASSERT_OK(wb_app_resource_insert(app, WAVE, nullptr, &object, nullptr, 0));
+    const uint64_t hash = hash_of(app.world()), changes = wb_app_resource_changes(app, WAVE);
+    wb_argument argument = given(WB_I32, &points);
+    EXPECT_FAILS(wb_method_call(app, WAVE, "add", &argument, 1), WB_ERROR_RANGE, "negative");
+    EXPECT_EQ(hash_of(app.world()), hash);
+    EXPECT_EQ(wb_app_resource_changes(app, WAVE), changes + 1);
+}
+
 TEST(Methods, StringsStructsAndBuffersGoInAndComeOut) {
     App app;
     std::string kept;

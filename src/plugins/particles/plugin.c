@@ -1,16 +1,22 @@
-// Builds the plugin "Particles": its component, its resource and its system.
+// Builds the plugin "Particles": its component, its resource and its systems.
 #include "plugins/particles/plugin.h"
 
-static wb_status run(void *user, void *const *args) {
+// It runs only while there are emitters.
+static wb_status follow(void *user, void *const *args) {
+    (void)user;
+    wbi_particles *self = args[0];
+    self->has_followed = true;
+    return wbi_particles_follow(self);
+}
+
+static wb_status advance(void *user, void *const *args) {
     (void)user;
     wbi_particles *self = args[0];
     const wb_time *time = args[1];
-    wbi_error first;
-    first.status = WB_OK;
-    if (wbi_particles_follow(self) != WB_OK) wbi_error_keep(&first);
+    if (!self->has_followed && self->followers.count) wbi_particles_drop_followers(self);
+    self->has_followed = false;
     // After a hitch, effects fall behind and do not make the next frame longer still.
-    WBI_TRY(wb_particle_stage_update(self->stage, (float)WBI_MIN(time->delta, 1)));
-    return first.status == WB_OK ? WB_OK : wbi_error_raise(&first);
+    return wb_particle_stage_update(self->stage, (float)WBI_MIN(time->delta, 1));
 }
 
 static void close_particles(void *object) {
@@ -43,7 +49,7 @@ static wb_status register_types(wb_world world, wb_type *ids) {
 
 static wb_status build(void *user, wb_app app) {
     (void)user;
-    static const char *const after[] = {"Transform.update"};
+    static const char *const after[] = {"Transform.update", "Particles.follow"};
     wb_type ids[TYPE_COUNT];
     wb_resource_desc resource;
     WBI_TRY(register_types(wb_app_world(app), ids));
@@ -56,8 +62,11 @@ static wb_status build(void *user, wb_app app) {
     WBI_TRY(wb_particle_stage_create(&stage, &self->stage));
     WBI_TRY(wb_particle_buffers_create(&self->service.allocator, &self->buffers));
     const wb_param_desc params[] = {WB_PARAM(WB_PARAM_OBJECT, ids[RESOURCE]), WB_RES(WB_TIME)};
+    WBI_TRY(wb_system_add(app, &(wb_system_desc){sizeof(wb_system_desc), "Particles.follow", WB_POST_UPDATE,
+                                                 .callback = follow, .params = params, .param_count = 1, .after = after,
+                                                 .after_count = 1, .only_with = &ids[EMITTER], .only_with_count = 1}));
     return wb_system_add(app, &(wb_system_desc){sizeof(wb_system_desc), "Particles.update", WB_POST_UPDATE,
-                                                .callback = run, .params = params, .param_count = WB_COUNT(params),
+                                                .callback = advance, .params = params, .param_count = WB_COUNT(params),
                                                 .after = after, .after_count = WB_COUNT(after)});
 }
 

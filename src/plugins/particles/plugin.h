@@ -15,6 +15,7 @@ typedef struct wbi_particles {
     wb_query emitters;
     wbi_map followers; // By entity.
     uint64_t frame;
+    bool has_followed; // In this frame.
     wb_particle_buffers buffers;
     wbi_arena texts; // Of the batches.
     WBI_ARRAY(wb_particle_batch) batches;

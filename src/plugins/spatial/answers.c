@@ -1,6 +1,7 @@
 // The queries around given points, and for each entity's nearest.
 #include "plugins/spatial/answers.h"
 
+#include "plugins/spatial/ranks.h"
 #include "plugins/spatial/within.h"
 
 // A search among loose spots takes about this many times less per spot than a rebuild.
@@ -40,21 +41,21 @@ static wb_status append_region(wbi_answers *a, const wbi_index *index, const wbi
     const wbi_grid *grid = &index->grid;
     a->hits.count = 0;
     WBI_TRY(wbi_grid_within(grid, region, 0, &a->hits));
-    uint32_t count = a->hits.count;
-    WBI_TRY(wbi_answers_check((uint64_t)a->entities.count + count));
-    WBI_TRY(wbi_array_expect(a->allocator, &a->entities, count + index->loose.count));
-    const uint32_t *ranks = wbi_ranks_sort(a, a->hits.items, count, grid->entities.count);
-    if (!ranks) return WB_ERROR_MEMORY;
-    uint32_t next = 0;
+    WBI_TRY(wbi_answers_check((uint64_t)a->entities.count + a->hits.count));
+    WBI_TRY(wbi_array_expect(a->allocator, &a->hits, WBI_RANKS_SLACK));
+    WBI_TRY(wbi_array_expect(a->allocator, &a->entities, a->hits.count + index->loose.count + 1));
+    // The grid's go behind a gap, from where they are merged with the loose ones.
+    wb_entity *next = a->entities.items + a->entities.count + index->loose.count;
+    const wb_entity *end = next + a->hits.count;
+    WBI_TRY(wbi_ranks_list(grid, a->hits.items, a->hits.count, &a->sorted, next));
     for (uint32_t i = 0; i < index->loose.count; i++) {
         const wbi_spot *spot = &index->loose.items[i];
-        if (!(wbi_grid_distance2(grid, spot->at, region->center) <= region->limit)) continue;
-        if (!wbi_region_holds(region, grid, spot->at)) continue;
-        while (next < count && (uint32_t)grid->entities.items[ranks[next]] < (uint32_t)spot->entity)
-            wbi_array_push(&a->entities, grid->entities.items[ranks[next++]]);
+        bool is_near = wbi_grid_distance2(grid, spot->at, region->center) <= region->limit;
+        if (!is_near || !wbi_region_holds(region, grid, spot->at)) continue;
+        while (next < end && (uint32_t)*next < (uint32_t)spot->entity) wbi_array_push(&a->entities, *next++);
         wbi_array_push(&a->entities, spot->entity);
     }
-    while (next < count) wbi_array_push(&a->entities, grid->entities.items[ranks[next++]]);
+    while (next < end) wbi_array_push(&a->entities, *next++);
     return WB_OK;
 }
 

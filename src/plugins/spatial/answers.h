@@ -59,9 +59,6 @@ void wbi_answers_free(wbi_answers *answers);
 // As wbi_answer_balls, around the spots of `centers`, and leaving out each one's own entity. `grid` is settled.
 wb_status wbi_answer_each_ball(wbi_answers *answers, const wbi_grid *centers, const wbi_grid *grid, double radius);
 
-// Sorts ranks that are distinct and below `limit`, and returns where they are then; NULL if memory ran out.
-const uint32_t *wbi_ranks_sort(wbi_answers *answers, uint32_t *ranks, uint32_t count, uint32_t limit);
-
 // Fails if an answer would have more than WBI_MOST_ANSWERS items.
 WBI_INLINE wb_status wbi_answers_check(uint64_t count) {
     if (WBI_LIKELY(count <= WBI_MOST_ANSWERS)) return WB_OK;

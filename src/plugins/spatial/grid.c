@@ -4,7 +4,9 @@
 // Each level narrows a crowd by a factor that grows with its size, so only a few spots can need more than these.
 enum { MOST_LEVELS = 16, MOST_CELLS = 1 << 28 };
 
+// A crowd is densest in its middle, so a finer level has more cells for its spots than the first.
 static const double SPOTS_PER_CELL = 1.5;
+static const double SPOTS_PER_FINER_CELL = 0.5;
 // A search pays for each row, but not for each cell of a row, so cells are this much shorter along x.
 static const double NARROWING = 3;
 // Below this extent an axis is not divided, since the reciprocal could overflow.
@@ -47,7 +49,8 @@ static uint32_t divide(wbi_grid_level *level, double cell_size) {
     double extent[3];
     for (int axis = 0; axis < 3; axis++) extent[axis] = level->high[axis] - level->low[axis];
     const double stretched[3] = {extent[0] * narrowing, extent[1], extent[2]};
-    double wanted = (level->end - level->begin) * (cell_size > 0 ? 8 : 1 / SPOTS_PER_CELL);
+    double wanted =
+        (level->end - level->begin) * (cell_size > 0 ? 8 : 1 / (level->depth ? SPOTS_PER_FINER_CELL : SPOTS_PER_CELL));
     double side = WBI_MAX(cell_size, side_for(stretched, WBI_MIN(wanted + 1, MOST_CELLS)));
     for (int axis = 0; axis < 3; axis++) {
         level->cells[axis] = (uint32_t)WBI_MAX(stretched[axis] / side, 1);

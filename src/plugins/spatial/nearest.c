@@ -7,6 +7,8 @@
 // Up to this many are kept in order as they come. More are gathered, and sorted whenever there are twice too many.
 enum { FEW = 64 };
 
+#define NONE UINT32_MAX
+
 // A level as the centre sees it.
 typedef struct view {
     const wbi_grid_level *level;
@@ -126,21 +128,41 @@ static void search_row(wbi_nearest *s, const view *v, uint32_t row, double gap) 
     }
 }
 
+// The next of `count` rows or layers that holds a spot, above or below `from`; or NONE. Their starts are `stride`
+// apart.
+WBI_INLINE uint32_t next_filled(const uint32_t *starts, size_t stride, uint32_t count, uint32_t from, bool upwards) {
+    uint32_t edge = starts[(from + upwards) * stride];
+    if (edge == starts[upwards ? count * stride : 0]) return NONE;
+    uint32_t next = upwards ? from + 1 : from - 1;
+    if (WBI_LIKELY(starts[(next + upwards) * stride] != edge)) return next;
+    uint32_t spot = upwards ? edge : edge - 1;
+    uint32_t low = 0;
+    for (uint32_t high = count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(starts[middle * stride] <= spot ? &low : &high) = middle;
+    }
+    return low;
+}
+
 // Visits the layers along z, or the rows of one layer along y. `gap` is the squared gap along the axes above, and
 // `inner` the least along those below.
 WBI_INLINE void search_outwards(wbi_nearest *s, const view *v, int axis, uint32_t first, double gap, double inner,
                                 void (*visit)(wbi_nearest *, const view *, uint32_t, double)) {
-    uint32_t home = v->home[axis];
-    visit(s, v, first + home, gap + v->outside[axis]);
-    for (uint32_t step = 1, going = 1; going; step++) {
-        going = 0;
-        const uint32_t sides[2] = {home - step, home + step};
+    const wbi_grid_level *level = v->level;
+    const size_t stride = axis == 1 ? level->cells[0] : (size_t)level->cells[0] * level->cells[1];
+    const uint32_t *starts = s->grid->tables.items + level->starts + first * stride;
+    uint32_t sides[2] = {v->home[axis], v->home[axis]};
+    visit(s, v, first + v->home[axis], gap + v->outside[axis]);
+    while (sides[0] != NONE || sides[1] != NONE) {
         for (int side = 0; side < 2; side++) {
-            if (sides[side] >= v->level->cells[axis]) continue;
+            if (sides[side] != NONE) sides[side] = next_filled(starts, stride, level->cells[axis], sides[side], side);
+            if (sides[side] == NONE) continue;
             double further = gap + gap_to(s, v, axis, sides[side]);
-            if (further + inner > s->bound) continue;
-            visit(s, v, first + sides[side], further);
-            going = 1;
+            if (further + inner <= s->bound) {
+                visit(s, v, first + sides[side], further);
+            } else {
+                sides[side] = NONE;
+            }
         }
     }
 }

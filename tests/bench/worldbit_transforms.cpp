@@ -79,7 +79,7 @@ Outcome play(uint32_t count, Scene scene) {
     return outcome;
 }
 
-void place(const wb_local_transform &local, const float *outer, float *__restrict matrix) {
+void place(const wb_local_transform &local, const float *__restrict outer, float *__restrict matrix) {
     const auto [x, y, z, w] = local.rotation;
     const auto [a, b, c] = local.scale;
     const float norm = x * x + y * y + z * z + w * w, s = norm > 0 ? 2 / norm : 0;
@@ -90,7 +90,8 @@ void place(const wb_local_transform &local, const float *outer, float *__restric
         {local.position[0], local.position[1], local.position[2], 1},
     };
     if (outer == nullptr) {
-        std::memcpy(matrix, inner, sizeof inner);
+#pragma GCC unroll 16
+        for (int i = 0; i < 16; i++) matrix[i] = inner[i / 4][i % 4];
         return;
     }
     for (int column = 0; column < 4; column++) {

@@ -4,8 +4,15 @@
 #include "plugins/transform/matrix.h"
 #include "plugins/transform/propagate.h"
 
-// A slot's note: these flags, and above them its place among the children.
-enum { CHANGED = 1, WAITING = 2, CHILD = 4, FLAG_BITS = 3 };
+// A slot's note has the first two flags, and above them its place among the children. A child's link has all, and above
+// them its parent's place.
+enum {
+    CHANGED = 1, // It, or an ancestor.
+    CHILD = 2,   // In a link: the parent is due, and its matrix is the child's `outer`.
+    WAITING = 4, // The parent is a child too, and has yet to be asked.
+    DUE = 8,     // It will be recomputed.
+    FLAG_BITS = 4
+};
 
 // A step of a walk costs as much as sweeping past this many children.
 enum { STEP_COST = 24 };
@@ -92,50 +99,114 @@ static wb_status list_children(wbi_transforms *t) {
         uint32_t place = t->children.count;
         for (uint32_t i = 0, count = batch->count; i < count; i++, place++) {
             uint32_t row = batch->rows ? batch->rows[i] : i;
-            t->children.items[place] = (wbi_transform_child){batch->entities[i], parents[row], &locals[row], NULL};
-            notes[batch->entities[i] % WB_CHUNK_SLOTS] |= place << FLAG_BITS | CHILD | WAITING;
+            uint32_t *note = &notes[batch->entities[i] % WB_CHUNK_SLOTS];
+            t->children.items[place] = (wbi_transform_child){batch->entities[i], {parents[row]}, &locals[row]};
+            t->links.items[place] = *note;
+            *note |= place << FLAG_BITS | CHILD;
         }
         t->children.count = place;
     }
     return wb_loop_close(loop);
 }
 
-// The child's parent is not waiting. `outer` is the anchor of the one before, which is often a sibling.
-WBI_INLINE void finish(const wbi_transforms *t, wbi_transform_child *child, anchor *outer) {
-    uint32_t *note = note_at(t, child->entity);
-    uint32_t above = note_of(t, child->parent);
-    *note = (*note & ~(uint32_t)WAITING) | (above & CHANGED);
-    if (!(*note & CHANGED)) return;
-    if (outer->parent != child->parent) {
-        const float *known = above & CHILD ? t->children.items[above >> FLAG_BITS].matrix : NULL;
-        *outer = known ? (anchor){child->parent, known} : anchor_of(t, child->parent);
+// Links each child to its parent's place. Those whose parent is no child are decided at once.
+static void link_children(wbi_transforms *t) {
+    anchor outer = {0};
+    for (uint32_t i = 0, count = t->children.count; i < count; i++) {
+        wbi_transform_child *child = &t->children.items[i];
+        uint32_t above = note_of(t, child->parent);
+        uint32_t link = t->links.items[i] | (above & CHILD ? above | WAITING : above);
+        if (link == CHANGED) {
+            if (outer.parent != child->parent) outer = anchor_of(t, child->parent);
+            child->outer = outer.matrix;
+            if (!outer.is_away) link |= DUE;
+            if (!outer.is_away) wbi_array_push(&t->order, i);
+        }
+        t->links.items[i] = link;
     }
-    float *matrix = outer->is_away ? NULL : wb_mut(t->world, child->entity, t->global);
-    if (matrix) wbi_matrix_place(outer->matrix, child->local, matrix);
-    child->matrix = matrix;
+}
+
+// Decides the other children, and lists those that are due after their parents.
+static void order_children(wbi_transforms *t) {
+    uint32_t *links = t->links.items;
+    uint64_t *below = t->pending.items;
+    for (uint32_t i = 0, count = t->children.count; i < count; i++) {
+        uint32_t depth = 0;
+        for (uint32_t at = i; links[at] & WAITING; at = links[at] >> FLAG_BITS) {
+            links[at] &= ~(uint32_t)WAITING;
+            below[depth++] = at;
+        }
+        while (depth) {
+            uint32_t at = (uint32_t)below[--depth];
+            uint32_t parent = links[at] >> FLAG_BITS;
+            if (!((links[at] | links[parent]) & CHANGED)) continue;
+            if (!(links[parent] & DUE)) {
+                links[at] &= ~(uint32_t)CHILD;
+                t->children.items[at].outer = wb_get(t->world, t->children.items[parent].entity, t->global);
+            }
+            links[at] |= CHANGED | DUE;
+            wbi_array_push(&t->order, at);
+        }
+    }
+}
+
+// Marks the world transforms that are due, and finds them. That is fastest in slot order.
+static wb_status find_matrices(const wbi_transforms *t) {
+    enum { AT_ONCE = 256 };
+    wb_entity entities[AT_ONCE];
+    uint32_t places[AT_ONCE];
+    void *matrices[AT_ONCE];
+    for (uint32_t i = 0; i < t->children.count;) {
+        uint32_t count = 0;
+        for (; i < t->children.count && count < AT_ONCE; i++) {
+            if (!(t->links.items[i] & DUE)) continue;
+            entities[count] = t->children.items[i].entity;
+            places[count++] = i;
+        }
+        WBI_TRY(wb_mut_many(t->world, entities, count, t->global, matrices));
+        while (count--) t->children.items[places[count]].matrix = matrices[count];
+    }
+    return WB_OK;
+}
+
+// In a world whose slots are in no order, every access here would wait for memory if it were not asked for ahead.
+static void compute_children(const wbi_transforms *t) {
+    enum { AHEAD = 8 };
+    wbi_transform_child *children = t->children.items;
+    const uint32_t *order = t->order.items;
+    for (uint32_t i = 0, count = t->children.count; i < count; i++) {
+        uint32_t link = t->links.items[i];
+        if (i + 2 * AHEAD < count) WBI_PREFETCH(&children[t->links.items[i + 2 * AHEAD] >> FLAG_BITS].matrix);
+        if (link & DUE && link & CHILD) children[i].outer = children[link >> FLAG_BITS].matrix;
+    }
+    for (uint32_t i = 0, count = t->order.count; i < count; i++) {
+        if (i + 2 * AHEAD < count) {
+            const wbi_transform_child *soon = &children[order[i + AHEAD]];
+            WBI_PREFETCH(&children[order[i + 2 * AHEAD]]);
+            WBI_PREFETCH(&children[order[i + 2 * AHEAD]].outer);
+            WBI_PREFETCH(soon->local);
+            WBI_PREFETCH(&soon->local->scale[2]);
+            WBI_PREFETCH(soon->matrix);
+            WBI_PREFETCH(soon->outer);
+        }
+        const wbi_transform_child *child = &children[order[i]];
+        wbi_matrix_place(child->outer, child->local, child->matrix);
+    }
 }
 
 static wb_status sweep(wbi_transforms *t, uint64_t child_count) {
     if (child_count > UINT32_MAX >> FLAG_BITS)
         return wbi_fail(WB_ERROR_FULL, "more than %u transforms have a parent", UINT32_MAX >> FLAG_BITS);
     WBI_TRY(wbi_array_reserve(t->allocator, &t->children, child_count));
+    WBI_TRY(wbi_array_reserve(t->allocator, &t->links, child_count));
+    WBI_TRY(wbi_array_reserve(t->allocator, &t->order, child_count));
     WBI_TRY(wbi_array_reserve(t->allocator, &t->pending, child_count));
     WBI_TRY(list_children(t));
-    wbi_transform_child *children = t->children.items;
-    uint64_t *below = t->pending.items;
-    anchor outer = {0};
-    for (uint32_t i = 0; i < t->children.count; i++) {
-        if (!(*note_at(t, children[i].entity) & WAITING)) continue;
-        // Ancestors in later slots go first.
-        uint32_t depth = 0;
-        below[depth++] = i;
-        for (uint32_t at = i, above; (above = note_of(t, children[at].parent)) & WAITING; below[depth++] = at) {
-            at = above >> FLAG_BITS;
-            *note_at(t, children[at].entity) &= ~(uint32_t)WAITING;
-            if (at == i) break; // Only a damaged file can hold a cycle.
-        }
-        while (depth) finish(t, &children[below[--depth]], &outer);
-    }
+    t->order.count = 0;
+    link_children(t);
+    order_children(t);
+    WBI_TRY(find_matrices(t));
+    compute_children(t);
     return WB_OK;
 }
 

@@ -26,7 +26,7 @@ wb_status wbi_transforms_bind(wbi_transforms *t, wb_world world) {
         [WBI_TRANSFORM_ROOTS] = {WB_READ(t->local), WB_WRITE(t->global), WB_WITHOUT(WB_CHILD_OF), moved},
         [WBI_TRANSFORM_ORPHANED] = {WB_WITH(t->local), WB_WITH(t->global), WB_TERM(WB_CHILD_OF, WB_TERM_REMOVED)},
         [WBI_TRANSFORM_STRIPPED] = {WB_WITH(t->local), WB_WITH(t->global), WB_TERM(t->global, WB_TERM_REMOVED)},
-        [WBI_TRANSFORM_MOVED] = {moved, WB_WITH(t->global), WB_WITH(WB_CHILD_OF)},
+        [WBI_TRANSFORM_MOVED] = {moved, WB_WITH(t->global)},
         [WBI_TRANSFORM_ADOPTED] = {WB_WITH(t->local), WB_WITH(t->global), WB_TERM(WB_CHILD_OF, WB_TERM_CHANGED)},
     };
     for (size_t i = 0; i < WBI_TRANSFORM_QUERIES; i++) {
@@ -50,7 +50,7 @@ static void compose_batch(const wb_batch *batch) {
     }
 }
 
-// Hands a query's `count` matches out, and with `listing` notes them as changed.
+// Hands out a query's matches, which are at most `count`, and with `listing` notes them as changed.
 static wb_status drain(wbi_transforms *t, size_t query, uint64_t count, bool listing) {
     if (count == 0) return WB_OK;
     WBI_TRY(wbi_array_expect(t->allocator, &t->changed, listing ? count : 0));
@@ -86,14 +86,16 @@ static wb_status update(wbi_transforms *t) {
     WBI_TRY(match_components(t));
     uint64_t counts[WBI_TRANSFORM_QUERIES];
     uint64_t changes = t->changed.count;
-    for (size_t query = WBI_TRANSFORM_ROOTS; query < WBI_TRANSFORM_QUERIES; query++) {
+    for (size_t query = WBI_TRANSFORM_ORPHANED; query < WBI_TRANSFORM_QUERIES; query++) {
         WBI_TRY(wb_query_count(t->queries[query], &counts[query]));
         changes += counts[query];
     }
     if (changes == 0) return WB_OK;
+    // The marks of children stay on the query of roots, so asking it takes time even when nothing has changed.
+    WBI_TRY(drain(t, WBI_TRANSFORM_ROOTS, changes, false));
     uint64_t children;
     WBI_TRY(wb_query_count(t->queries[WBI_TRANSFORM_CHILDREN], &children));
-    for (size_t query = WBI_TRANSFORM_ROOTS; query < WBI_TRANSFORM_QUERIES; query++)
+    for (size_t query = WBI_TRANSFORM_ORPHANED; query < WBI_TRANSFORM_QUERIES; query++)
         WBI_TRY(drain(t, query, counts[query], children > 0));
     if (children) WBI_TRY(wbi_transforms_descend(t, children));
     t->changed.count = 0;
@@ -116,4 +118,6 @@ void wbi_transforms_free(wbi_transforms *t) {
     wbi_array_free(t->allocator, &t->changed);
     wbi_array_free(t->allocator, &t->pending);
     wbi_array_free(t->allocator, &t->children);
+    wbi_array_free(t->allocator, &t->links);
+    wbi_array_free(t->allocator, &t->order);
 }

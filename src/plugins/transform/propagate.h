@@ -10,9 +10,9 @@
 enum {
     WBI_TRANSFORM_NEW,      // A local transform without a world one.
     WBI_TRANSFORM_CHILDREN, // Any with a parent.
+    WBI_TRANSFORM_ROOTS,    // Changed, and without a parent: all of the work in a flat world.
     // These list what changed.
     WBI_TRANSFORM_DROPPED, // It lost its local transform.
-    WBI_TRANSFORM_ROOTS,   // Changed, and without a parent: all of the work in a flat world.
     WBI_TRANSFORM_ORPHANED,
     WBI_TRANSFORM_STRIPPED, // It lost its world transform, and was given the default.
     WBI_TRANSFORM_MOVED,
@@ -24,9 +24,13 @@ typedef WBI_ARRAY(wb_entity) wbi_transform_ids;
 
 // A child, during a sweep.
 typedef struct wbi_transform_child {
-    wb_entity entity, parent;
+    wb_entity entity;
+    union {
+        wb_entity parent; // Until the children are in order.
+        float *matrix;    // From then on, if it is due.
+    };
     const wb_local_transform *local;
-    const float *matrix; // NULL unless it has been recomputed.
+    const float *outer;
 } wbi_transform_child;
 
 typedef struct wbi_transforms {
@@ -39,6 +43,8 @@ typedef struct wbi_transforms {
     // Scratch.
     wbi_transform_ids pending;
     WBI_ARRAY(wbi_transform_child) children;
+    WBI_ARRAY(uint32_t) links; // One for each child.
+    WBI_ARRAY(uint32_t) order;
     WBI_ARRAY(uint32_t *) notes; // By chunk, up to `capacity`: a word for each slot, 0 between runs.
 } wbi_transforms;
 

@@ -50,7 +50,7 @@ static inline wb_argument wb_wrapper_buffer(wb_type type, const void *items, uin
     memset(&argument, 0, sizeof argument);
     argument.struct_size = sizeof argument;
     argument.type = type;
-    memcpy(&argument.data, &items, sizeof items);
+    memcpy((void *)&argument.data, (const void *)&items, sizeof items);
     argument.count = count;
     return argument;
 }

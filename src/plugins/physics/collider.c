@@ -95,7 +95,7 @@ static void init_polygon(cpPolyShape *polygon, const outline *out, cpVect offset
     cpPolyShapeInitRaw(polygon, NULL, 3, out->corners, radius);
     polygon->count = out->count;
     if (out->count > CP_POLY_SHAPE_INLINE_ALLOC) polygon->planes = (struct cpSplittingPlane *)(polygon + 1);
-    cpVect from_first[WBI_MOST_CORNERS]; // Sums over these lose no digits, however far off the polygon lies.
+    cpVect from_first[WBI_MOST_CORNERS] = {{0}}; // Sums over these lose no digits, however far off the polygon lies.
     for (int i = 0; i < out->count; i++) {
         cpVect edge = cpvsub(out->corners[i], out->corners[(i ? i : out->count) - 1]);
         polygon->planes[out->count + i] =
@@ -138,8 +138,7 @@ wb_status wbi_collider_create(const wb_allocator *allocator, wb_world world, wb_
     WBI_TRY(check_fields(entity, value));
     uint32_t count;
     const float *numbers = numbers_of(world, value, &count);
-    outline out;
-    out.count = 0;
+    outline out = {0};
     if (value->kind == WBI_BOX) WBI_TRY(outline_box(entity, value, &out));
     if (value->kind >= WBI_SEGMENT) WBI_TRY(outline_points(entity, value->kind == WBI_POLYGON, numbers, count, &out));
     size_t size = shape_size(out.count);

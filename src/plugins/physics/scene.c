@@ -210,7 +210,10 @@ static wb_status visit(gathering *job, size_t query, wb_status (*take)(gathering
     wb_loop loop;
     WBI_TRY(wb_loop_open(job->scene->queries[query], WB_LOOP_ENTITIES, &loop));
     wb_status status = WB_OK;
-    for (const wb_batch *batch; status == WB_OK && (batch = wb_loop_next(loop));) status = take(job, batch);
+    for (const wb_batch *batch = wb_loop_next(loop); batch; batch = wb_loop_next(loop)) {
+        status = take(job, batch);
+        if (status != WB_OK) break;
+    }
     wb_status closed = wb_loop_close(loop);
     return status != WB_OK ? status : closed;
 }

@@ -89,8 +89,8 @@ TEST_F(Motion, EveryKindOfShapeRestsOnEveryKindOfGroundWithOneEvent) {
 TEST_F(Motion, APyramidStandsStill) {
     floor();
     wb_entity top = 0;
-    for (float row = 0; row < 10; row++) {
-        for (float column = 0; column < 10 - row; column++) top = box(at(column * 1.1F + row * 0.55F, row + 0.5F));
+    for (int row = 0; row < 10; row++) {
+        for (int column = 0; column < 10 - row; column++) top = box(at(column * 1.1 + row * 0.55, row + 0.5));
     }
     run(120);
     EXPECT_EQ(run(60).size(), 0U);
@@ -118,7 +118,7 @@ TEST_F(Motion, MaterialsDecideBounceSlideAndDrag) {
 }
 
 TEST_F(Motion, BodiesSlideOverTilesWithoutCatchingButStopAtAStep) {
-    for (float left = 0; left < 12; left++) box(at(left, left < 11 ? -0.5F : -0.4F), no_body);
+    for (int left = 0; left < 12; left++) box(at(left, left < 11 ? -0.5F : -0.4F), no_body);
     Ids sliders;
     for (int i = 0; i < 12; i++) {
         sliders.push_back(box(at(0, 0.6F)));

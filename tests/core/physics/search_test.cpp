@@ -112,7 +112,7 @@ TEST_F(Search, ACrowdOfRoundedBoxesTouchesWhereTheirOutlinesDo) {
 }
 
 TEST_F(Search, ACharacterLandsWalksOverSeamsAndStopsAtWalls) {
-    for (float x = 0; x < 10; x++) box(at(x, -0.5F), no_body);
+    for (int x = 0; x < 10; x++) box(at(x, -0.5F), no_body);
     figure(at(8, 0), no_body, 0, {0, 0, 0, 9});
     box(at(8, 5), no_body, 4, 1);
     const wb_entity hero = box(at(0, 30), kinematic_body, 1, 2);

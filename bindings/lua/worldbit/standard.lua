@@ -25,8 +25,6 @@ wb.ParticleVertex = particles.ParticleVertex
 wb.ParticleBatch = particles.ParticleBatch
 wb.Particles = particles.Particles
 
-local spatial = require "worldbit.standard.spatial"
-wb.Spatial = spatial.Spatial
 local prefabs = require "worldbit.standard.prefabs"
 wb.Prefab = prefabs.Prefab
 wb.Prefabs = prefabs.Prefabs
@@ -38,6 +36,9 @@ wb.SceneManager = scene_manager.SceneManager
 wb.SceneChange = scene_manager.SceneChange
 wb.SceneEvent = scene_manager.SceneEvent
 wb.SceneManagerEvents = scene_manager.SceneManagerEvents
+
+local spatial = require "worldbit.standard.spatial"
+wb.Spatial = spatial.Spatial
 
 local timers = require "worldbit.standard.timers"
 wb.Clock = timers.Clock

@@ -7,9 +7,9 @@ from .input import (Input, InputState)
 from .particles import (
     ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleFrame, ParticleSetup, ParticleSystemInfo,
     ParticleVertex, Particles)
-from .spatial import (Spatial)
 from .prefabs import (Prefab, Prefabs)
 from .scene_manager import (SceneChange, SceneEvent, SceneInfo, SceneManager, SceneManagerEvents, SceneStatus)
+from .spatial import (Spatial)
 from .timers import (Clock, TimerFired, Timers, TimersEvents)
 from .transform import (LocalTransform, Transform, WorldTransform)
 from .tween import (Easing, Tween, TweenCompleted, TweenEvents)
@@ -19,9 +19,9 @@ __all__ = [
     "Input", "InputState",
     "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
     "ParticleSystemInfo", "ParticleVertex", "Particles",
-    "Spatial",
     "Prefab", "Prefabs",
     "SceneChange", "SceneEvent", "SceneInfo", "SceneManager", "SceneManagerEvents", "SceneStatus",
+    "Spatial",
     "Clock", "TimerFired", "Timers", "TimersEvents",
     "LocalTransform", "Transform", "WorldTransform",
     "Easing", "Tween", "TweenCompleted", "TweenEvents",

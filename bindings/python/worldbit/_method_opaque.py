@@ -49,7 +49,7 @@ def _count_of(values: Any) -> int | None:
     """How many entities the values are for, if they are for several."""
     if isinstance(values, Mapping):
         return next(filter(lambda count: count is not None, map(_count_of, values.values())), 1)
-    is_many = isinstance(values, Sized) and not isinstance(values, str | type) and getattr(values, "ndim", 1)
+    is_many = isinstance(values, Sized) and not isinstance(values, str | type) and getattr(values, "ndim", 1) > 0
     return len(values) if is_many else None
 
 
@@ -74,7 +74,7 @@ class _Object(OpaqueParameter):
         return _native.WB_OPAQUE, Struct("wb_object").memory
 
     def encode(self, world: World, value: Any, held: contextlib.ExitStack) -> tuple[int, Any, int]:
-        cell = _native.cell_create(world._keeper, value)
+        cell = _native.cell_create(world._keeper or world, value)
         owned = Struct("wb_object", pointer=cell, release=_native.RELEASE_CELL, guest=guest_handle(None, world))
         return _native.WB_OPAQUE, owned.memory, 0
 
@@ -106,7 +106,7 @@ class _Function(OpaqueParameter):
             answer(keeper.app(app).world, parameters, address, lambda given: value(*given.values()), hold)
 
         cell = _native.cell_create(keeper, (serve,))
-        held.callback(lambda: cast(Handed, held).taken or _native.cell_release(cell))
+        held.callback(lambda: None if cast(Handed, held).taken else _native.cell_release(cell))
         owner = {"user": cell, "release": _native.RELEASE_CELL, "guest": guest_handle(None, world)}
         return _native.WB_OPAQUE, Struct("wb_callback", call=_native.ON_METHOD, **owner).memory, 0
 

@@ -170,7 +170,8 @@ static uint32_t mut_in_block(wbi_column *column, const wb_entity *entities, uint
     if (count >= 64 && present == UINT64_MAX && (uint32_t)entities[63] == first_slot + 63 &&
         are_block(entities, stamps, first_slot)) {
         for (size_t at = 128; at < 192 && first_row + at < WBI_ROWS; at += 16) WBI_PREFETCH(stamps + at);
-        for (size_t at = 0; at < 64; at++) addresses[at] = cells + at * size;
+        uint8_t *cell = cells;
+        for (size_t at = 0; at < 64; at++, cell += size) addresses[at] = cell;
         edited = present;
         done = 64;
     }

@@ -1,20 +1,16 @@
-// The curves of Robert Penner's set. Each is written as it eases in; the other two ways mirror that.
+// The curves of Robert Penner's set, each as it eases in.
 #include "plugins/tween/easing.h"
+
+#include "base/trig.h"
 
 #include <math.h>
 
-// The sine of so many quarter turns, from 0 to 1, by its Taylor series.
-WBI_INLINE double quarter_sine(double quarters) {
-    const double x = quarters * 1.5707963267948966;
-    const double s = x * x;
-    const double tail = 1 / 362880. - s * (1 / 39916800. - s * (1 / 6227020800. - s * (1 / 1307674368000.)));
-    return x * (1 - s * (1 / 6. - s * (1 / 120. - s * (1 / 5040. - s * tail))));
-}
-
-// The cosine of so many whole turns, 0 or more.
+// The cosine of so many whole turns.
 static double cosine(double turns) {
-    const double quarters = fabs(turns - (int32_t)(turns + 0.5)) * 4;
-    return quarters <= 1 ? quarter_sine(1 - quarters) : -quarter_sine(quarters - 1);
+    double sine;
+    double result;
+    wbi_sin_cos(turns * 6.283185307179586, &sine, &result);
+    return result;
 }
 
 // 2 to the power of -x, for x from 0 to 10: an exact power, times a Taylor series for the rest.
@@ -35,15 +31,11 @@ static double dropped(double t) {
 }
 
 // Half of an in-out curve is steeper, so Back and Elastic have other constants there.
-WBI_INLINE double ease_in(uint32_t curve, double t, bool is_half) {
+double wbi_ease_in(uint32_t curve, double t, bool is_half) {
     const double overshoot = is_half ? 1.70158 * 1.525 : 1.70158;
     switch (curve) {
     case WBI_SINE:
-        return 1 - quarter_sine(1 - t);
-    case WBI_QUAD:
-        return t * t;
-    case WBI_CUBIC:
-        return t * t * t;
+        return 1 - cosine(t / 4);
     case WBI_QUART:
         return (t * t) * (t * t);
     case WBI_QUINT:
@@ -61,48 +53,13 @@ WBI_INLINE double ease_in(uint32_t curve, double t, bool is_half) {
     }
 }
 
-// It is inlined for each curve, so that no loop has to choose.
-WBI_INLINE void ease_all(uint32_t curve, uint32_t way, double *shares, uint32_t count) {
-    if (way == WBI_EASE_IN) {
-        for (uint32_t i = 0; i < count; i++) shares[i] = ease_in(curve, shares[i], false);
-    } else if (way == WBI_EASE_OUT) {
-        for (uint32_t i = 0; i < count; i++) shares[i] = 1 - ease_in(curve, 1 - shares[i], false);
-    } else {
-        for (uint32_t i = 0; i < count; i++) {
-            const bool early = shares[i] < 0.5;
-            const double half = ease_in(curve, early ? 2 * shares[i] : 2 - 2 * shares[i], true) / 2;
-            shares[i] = early ? half : 1 - half;
-        }
-    }
-}
-
 wb_status wbi_easing_check(int32_t easing) {
     if (easing >= 0 && easing < WBI_EASING_COUNT) return WB_OK;
     return wbi_fail(WB_ERROR_RANGE, "`easing` is %d, which is no value of wb.Easing", easing);
 }
 
-void wbi_ease_many(uint32_t easing, double *shares, uint32_t count) {
-    if (easing == 0 || easing >= WBI_EASING_COUNT) return;
-    const uint32_t curve = (easing - 1) / WBI_EASE_WAYS;
-    const uint32_t way = (easing - 1) % WBI_EASE_WAYS;
-    switch (curve) {
-    case WBI_SINE:
-        ease_all(WBI_SINE, way, shares, count);
-        break;
-    case WBI_QUAD:
-        ease_all(WBI_QUAD, way, shares, count);
-        break;
-    case WBI_CUBIC:
-        ease_all(WBI_CUBIC, way, shares, count);
-        break;
-    default:
-        ease_all(curve, way, shares, count);
-    }
-}
-
 double wbi_ease(uint32_t easing, double share) {
     if (!(share > 0)) return 0;
     if (share >= 1) return 1;
-    wbi_ease_many(easing, &share, 1);
-    return share;
+    return wbi_ease_inside(easing, share);
 }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -22,7 +23,8 @@ wb_status wbi_numeric_field_find(wb_world world, wb_type component, const char *
         return wbi_fail(WB_ERROR_TYPE, "%s.%s is %s%s, not a number: name an integer or a float", desc->name, path,
                         info.flags & WB_FIELD_LIST ? "a list of " : "", wb_type_describe(world, info.type)->name);
     }
-    *field = (wbi_numeric_field){component, info.type, info.offset};
+    const double most = info.type == WB_F32 ? FLT_MAX : DBL_MAX;
+    *field = (wbi_numeric_field){component, info.type, info.offset, -most, most};
     return WB_OK;
 }
 
@@ -135,11 +137,11 @@ static uint64_t nearest_integer(double value, uint32_t size, bool is_signed) {
 void wbi_numeric_field_write(const wbi_numeric_field *field, void *component, double value) {
     uint8_t *place = (uint8_t *)component + field->offset;
     if (field->scalar == WB_F32) {
-        wbi_f32_write(place, value);
+        wbi_f32_write(place, value, field->least, field->most);
         return;
     }
     const uint32_t size = size_of(field->scalar);
-    number n = {.f64 = WBI_MAX(WBI_MIN(value, DBL_MAX), -DBL_MAX)};
+    number n = {.f64 = WBI_MAX(WBI_MIN(value, field->most), field->least)};
     if (field->scalar != WB_F64) {
         n.u64 = nearest_integer(value, size, (field->scalar - WB_I8) % 2 == 0);
         if (size == 4) n.u32 = (uint32_t)n.u64;

@@ -5,9 +5,6 @@
 #include "base/map.h"
 #include "plugins/timing.h"
 
-#include <float.h>
-#include <math.h>
-
 // "wb.TweenNames". Ids and offsets differ from app to app, so they are never stored.
 typedef struct wbi_tween_names {
     wb_string component;
@@ -20,6 +17,7 @@ typedef struct wbi_numeric_field {
     wb_type component;
     wb_type scalar;
     uint32_t offset;
+    double least, most; // Of a float: its finite range.
 } wbi_numeric_field;
 
 // Fails unless the path leads to one integer or float in a component.
@@ -40,9 +38,10 @@ double wbi_numeric_field_read(const wbi_numeric_field *field, const void *compon
 // Writes the nearest value that the field can hold. An integer's halves round away from zero, and NaN becomes 0.
 void wbi_numeric_field_write(const wbi_numeric_field *field, void *component, double value);
 
-WBI_INLINE void wbi_f32_write(void *place, double value) {
-    if (WBI_UNLIKELY(!(fabs(value) <= FLT_MAX))) value = value < 0 ? -FLT_MAX : FLT_MAX;
-    const float narrow = (float)value;
+// The range is the field's. Compilers clamp to a variable without a branch, but not to a constant.
+WBI_INLINE void wbi_f32_write(void *place, double value, double least, double most) {
+    const double capped = value < most ? value : most;
+    const float narrow = (float)(capped > least ? capped : least);
     memcpy(place, &narrow, sizeof narrow);
 }
 

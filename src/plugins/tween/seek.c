@@ -69,9 +69,9 @@ static wb_status move(wbi_tweens *self, const wbi_tween_node *node, wbi_tween_po
     if (from.leg < 0 && to.leg < 0) return WB_OK;
     void *component = wb_mut(world, node->owner, field->component);
     if (!component) return wb_last_status();
-    if (motion->mode != WBI_FROM_TO) motion->start = wbi_numeric_field_read(field, component);
+    if (motion->mode == WBI_TO || motion->mode == WBI_BY) motion->start = wbi_numeric_field_read(field, component);
     if (motion->mode == WBI_BY) motion->end += motion->start;
-    motion->mode = WBI_FROM_TO;
+    motion->mode = WBI_UNDER_WAY;
     double value = to.share > 0 ? motion->end : motion->start;
     if (to.share > 0 && to.share < 1) value = wbi_tween_value(motion, wbi_ease(motion->easing, to.share));
     wbi_numeric_field_write(field, component, value);

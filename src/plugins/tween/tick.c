@@ -1,11 +1,11 @@
 // Moving all tweens of one clock on, and then ending and announcing those that are done.
 //
-// Motions that are well inside a leg are gathered in runs, so that each step of the work is a
-// short loop with few choices. Everything else goes through seek.c, which gives the same bits.
+// Motions that are under way are gathered in runs, whose components are found in one call, and each stretch of one
+// field and easing is then a short loop. Everything else goes through seek.c, which gives the same bits.
 #include "plugins/tween/easing.h"
 #include "plugins/tween/tweens.h"
 
-enum { RUN_LENGTH = 128 };
+enum { RUN_LENGTH = 256 };
 enum { TIMINGS, MOTIONS, OWNERS }; // The columns.
 
 // Items of a run, up to `end`, that have the same field and easing.
@@ -22,11 +22,10 @@ typedef struct run {
     const uint16_t *rows;
     wbi_tween_timing *timings;
     const wbi_tween_motion *motions;
+    size_t ahead; // How far to prefetch: the processor's own prefetching stops at each page.
     double delta;
     uint32_t count, stretch_count;
     stretch stretches[RUN_LENGTH];
-    double shares[RUN_LENGTH];
-    double before[RUN_LENGTH]; // What `elapsed` was.
     void *components[RUN_LENGTH];
 } run;
 
@@ -54,88 +53,97 @@ WBI_INLINE size_t row_at(const uint16_t *rows, size_t index) {
     return rows ? rows[index] : index;
 }
 
-// Takes items up to `most` while they are like the first and early in their first leg, and moves their time on.
-WBI_NOINLINE static void take_early(run *restrict r, size_t most) {
-    const uint16_t *rows = r->rows;
-    wbi_tween_timing *restrict timings = r->timings;
-    const wbi_tween_motion *motions = r->motions;
-    const uint64_t manner = wbi_load64(&motions[row_at(rows, r->count)].key_low);
-    const double delta = r->delta;
-    size_t i = r->count;
-    for (; i < most && wbi_load64(&motions[row_at(rows, i)].key_low) == manner; i++) {
-        wbi_tween_timing *timing = &timings[row_at(rows, i)];
-        const double share = wbi_first_leg_share(timing, timing->elapsed + delta);
-        if (WBI_UNLIKELY(!wbi_share_is_early(share))) break;
-        r->shares[i] = share;
-        r->before[i] = timing->elapsed;
-        timing->elapsed += delta;
-    }
-    r->count = (uint32_t)i;
+WBI_INLINE uint64_t manner_at(const run *r, const uint16_t *rows, size_t index) {
+    return wbi_load64(&r->motions[row_at(rows, index)].key_low);
 }
 
-// The same for one item that is inside any leg. False if it is not.
-static bool take_late(run *r) {
-    wbi_tween_timing *timing = &r->timings[row_at(r->rows, r->count)];
-    const double share = wbi_tween_position_at(timing, timing->elapsed + r->delta).share;
-    if (!(share > 0 && share < 1)) return false;
-    r->shares[r->count] = share;
-    r->before[r->count++] = timing->elapsed;
-    timing->elapsed += r->delta;
-    return true;
+// Where the items that are like the one at `i` end.
+WBI_INLINE size_t stretch_end(const run *r, const uint16_t *rows, size_t i, size_t most) {
+    const uint64_t manner = manner_at(r, rows, i++);
+    while (i + 4 <= most && manner_at(r, rows, i) == manner && manner_at(r, rows, i + 1) == manner &&
+           manner_at(r, rows, i + 2) == manner && manner_at(r, rows, i + 3) == manner)
+        i += 4;
+    while (i < most && manner_at(r, rows, i) == manner) i++;
+    return i;
 }
 
-// A run ends before a motion that is not inside a leg, or has yet to find its field or its start.
+// A run ends before a motion that is not under way, or whose field has not been looked up.
 static void gather(const wbi_tweens *self, run *r) {
     const uint32_t most = WBI_MIN(r->batch->count - r->first, RUN_LENGTH);
-    r->count = r->stretch_count = 0;
-    for (stretch *last = NULL; r->count < most;) {
-        const uint32_t begin = r->count;
-        const wbi_tween_motion *motion = &r->motions[row_at(r->rows, begin)];
+    for (r->count = r->stretch_count = 0; r->count < most;) {
+        const wbi_tween_motion *motion = &r->motions[row_at(r->rows, r->count)];
         const wbi_numeric_field *field = wbi_map_get(&self->fields, wbi_motion_key(motion));
-        if (!field || motion->mode != WBI_FROM_TO) return;
-        take_early(r, most);
-        if (r->count == begin && !take_late(r)) return;
-        if (!last || last->field != field || last->easing != motion->easing) last = &r->stretches[r->stretch_count++];
-        *last = (stretch){field, motion->easing, r->count};
+        if (!field || motion->mode != WBI_UNDER_WAY) return;
+        r->count = (uint32_t)(r->rows ? stretch_end(r, r->rows, r->count, most) : stretch_end(r, NULL, r->count, most));
+        r->stretches[r->stretch_count++] = (stretch){field, motion->easing, r->count};
     }
 }
 
-// Eases the shares and finds the components, each for as many stretches at once as agree.
-static wb_status prepare(wb_world world, run *r) {
+static wb_status find_components(wb_world world, run *r) {
     const wb_entity *owners = (const wb_entity *)r->batch->columns[OWNERS] + (r->rows ? 0 : r->first);
     wb_entity packed[RUN_LENGTH];
     for (uint32_t i = 0; r->rows && i < r->count; i++) packed[i] = owners[r->rows[i]];
     if (r->rows) owners = packed;
-    uint32_t eased = 0;
-    uint32_t found = 0;
-    for (const stretch *s = r->stretches, *last = s + r->stretch_count - 1; s <= last; s++) {
-        if (s == last || s[1].easing != s->easing) {
-            wbi_ease_many(s->easing, r->shares + eased, s->end - eased);
-            eased = s->end;
-        }
-        if (s < last && s[1].field->component == s->field->component) continue;
+    for (size_t i = 0; r->ahead && i < r->count; i += 8) WBI_PREFETCH(&owners[i + r->ahead]);
+    for (uint32_t i = 0, found = 0; i < r->stretch_count; i++) {
+        const stretch *s = &r->stretches[i];
+        if (i + 1 < r->stretch_count && s[1].field->component == s->field->component) continue;
         WBI_TRY(wb_mut_many(world, owners + found, s->end - found, s->field->component, r->components + found));
         found = s->end;
     }
     return WB_OK;
 }
 
-// Writes an f32 field from item `i` on, until the stretch ends or a component is missing, and says where that was.
-WBI_NOINLINE static uint32_t write_floats(const run *restrict r, const stretch *s, size_t i) {
-    const uint16_t *rows = r->rows;
-    const wbi_tween_motion *restrict motions = r->motions;
+// Moves a stretch on from item `i`, and says where it stopped: at its end, or at an item that has no component or does
+// not come to lie inside a leg.
+WBI_INLINE size_t play_as(const run *r, const stretch *s, size_t i, const uint16_t *rows, uint32_t easing,
+                          bool is_f32) {
+    wbi_tween_timing *timings = r->timings;
+    const wbi_tween_motion *motions = r->motions;
     const size_t offset = s->field->offset;
-    // The processor's own prefetching stops at each page, and between the steps.
-    const size_t ahead = !rows && r->first + 2 * RUN_LENGTH <= r->batch->count ? RUN_LENGTH : 0;
-    const wbi_tween_timing *next_timings = r->timings + ahead;
-    const wb_entity *next_owners = (const wb_entity *)r->batch->columns[OWNERS] + (rows ? 0 : r->first) + ahead;
+    const double least = s->field->least;
+    const double most = s->field->most;
+    const double delta = r->delta;
+    const size_t ahead = r->ahead;
     for (const size_t end = s->end; i < end && r->components[i]; i++) {
-        WBI_PREFETCH(next_timings + i);
-        WBI_PREFETCH(next_owners + i);
-        WBI_PREFETCH(motions + ahead + i);
-        wbi_f32_write((uint8_t *)r->components[i] + offset, wbi_tween_value(&motions[row_at(rows, i)], r->shares[i]));
+        wbi_tween_timing *timing = &timings[row_at(rows, i)];
+        WBI_PREFETCH(&timings[i + ahead]);
+        WBI_PREFETCH(&motions[i + ahead]);
+        const double time = timing->elapsed + delta;
+        double share = wbi_first_leg_share(timing, time);
+        if (WBI_UNLIKELY(!wbi_share_is_early(share))) {
+            share = wbi_tween_position_at(timing, time).share;
+            if (!(share > 0 && share < 1)) break;
+        }
+        timing->elapsed = time;
+        const double value = wbi_tween_value(&motions[row_at(rows, i)], wbi_ease_inside(easing, share));
+        if (is_f32) {
+            wbi_f32_write((uint8_t *)r->components[i] + offset, value, least, most);
+        } else {
+            wbi_numeric_field_write(s->field, r->components[i], value);
+        }
     }
-    return (uint32_t)i;
+    return i;
+}
+
+// The cheapest easings get loops of their own, since choosing would cost as much as they do.
+WBI_NOINLINE static size_t play_stretch(const run *r, const stretch *s, size_t i) {
+    const bool is_f32 = s->field->scalar == WB_F32;
+#define OWN_LOOP(easing)                                                                                               \
+    case easing:                                                                                                       \
+        return play_as(r, s, i, NULL, easing, true)
+    switch (is_f32 && !r->rows ? s->easing : WBI_EASING_COUNT) {
+        OWN_LOOP(0);
+        OWN_LOOP(WBI_EASING(WBI_QUAD, WBI_EASE_IN));
+        OWN_LOOP(WBI_EASING(WBI_QUAD, WBI_EASE_OUT));
+        OWN_LOOP(WBI_EASING(WBI_QUAD, WBI_EASE_IN_OUT));
+        OWN_LOOP(WBI_EASING(WBI_CUBIC, WBI_EASE_IN));
+        OWN_LOOP(WBI_EASING(WBI_CUBIC, WBI_EASE_OUT));
+        OWN_LOOP(WBI_EASING(WBI_CUBIC, WBI_EASE_IN_OUT));
+    default:
+        return play_as(r, s, i, r->rows, s->easing, is_f32);
+    }
+#undef OWN_LOOP
 }
 
 static wb_status advance_slowly(wbi_tweens *self, const wb_batch *batch, size_t index, double delta) {
@@ -147,20 +155,12 @@ static wb_status advance_slowly(wbi_tweens *self, const wb_batch *batch, size_t 
 }
 
 static wb_status play(wbi_tweens *self, run *r) {
-    WBI_TRY(prepare(self->service.world, r));
-    uint32_t i = 0;
+    WBI_TRY(find_components(self->service.world, r));
+    size_t i = 0;
     for (const stretch *s = r->stretches; s < r->stretches + r->stretch_count; s++) {
         while (i < s->end) {
-            if (s->field->scalar == WB_F32) i = write_floats(r, s, i);
-            if (i == s->end) break;
-            const size_t row = row_at(r->rows, i);
-            if (r->components[i]) {
-                wbi_numeric_field_write(s->field, r->components[i], wbi_tween_value(&r->motions[row], r->shares[i]));
-            } else {
-                r->timings[row].elapsed = r->before[i];
-                WBI_TRY(advance_slowly(self, r->batch, r->first + i, r->delta));
-            }
-            i++;
+            i = play_stretch(r, s, i);
+            if (i < s->end) WBI_TRY(advance_slowly(self, r->batch, r->first + i++, r->delta));
         }
     }
     return WB_OK;
@@ -174,6 +174,7 @@ static wb_status advance_motions(wbi_tweens *self, const wb_batch *batch, double
         r.rows = batch->rows ? batch->rows + r.first : NULL;
         r.timings = (wbi_tween_timing *)batch->columns[TIMINGS] + (batch->rows ? 0 : r.first);
         r.motions = (const wbi_tween_motion *)batch->columns[MOTIONS] + (batch->rows ? 0 : r.first);
+        r.ahead = !batch->rows && r.first + 2 * RUN_LENGTH <= batch->count ? RUN_LENGTH : 0;
         gather(self, &r);
         WBI_TRY(r.count ? play(self, &r) : advance_slowly(self, batch, r.first, delta));
     }

@@ -26,8 +26,8 @@ typedef struct wbi_tween_timing {
     uint8_t depth; // Levels of groups, from this one down.
 } wbi_tween_timing;
 
-// What a motion has yet to take from the field, when it begins.
-enum { WBI_FROM_TO, WBI_TO, WBI_BY };
+// What a motion has yet to take from the field when its delay is over; after that it is under way.
+enum { WBI_FROM_TO, WBI_TO, WBI_BY, WBI_UNDER_WAY };
 
 // "wb.TweenMotion".
 typedef struct wbi_tween_motion {

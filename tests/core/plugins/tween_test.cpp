@@ -202,7 +202,7 @@ TEST(Tween, EasingsAreThePennerSetAndTheSameEverywhere) {
             digest = digest * 1099511628211u + bits;
         }
     }
-    EXPECT_EQ(digest, 17792016935289406152u); // Saved games replay by these bits.
+    EXPECT_EQ(digest, 5338228671373923891u); // Saved games replay by these bits.
 }
 
 TEST(Tween, ASequenceHandsOverWithoutLosingTime) {

@@ -176,6 +176,7 @@ wbi_batch *wbi_batch_build(wbi_loop *loop, const wbi_span *spans, uint32_t span_
                          spans};
     for (uint32_t i = 0; i < span_count; i++) batch->visible.count += spans[i].count;
     uint32_t first_row = span_count ? spans->begin : 0;
+    if (span_count) batch->visible.first_entity = wbi_entity_at(spans->matches->chunk, first_row);
     if (loop->mode == WB_LOOP_DIRECT && !is_dense(spans)) {
         first_row -= first_row % loop->window;
         if (list_rows(loop, batch, first_row) != WB_OK) return NULL;

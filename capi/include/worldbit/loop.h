@@ -46,6 +46,8 @@ typedef struct wb_batch {
     const uint64_t *version;
     uint64_t version_seen;
     uint32_t copied; ///< 1 if a column is a packed copy. Otherwise a later pass may well find it at the same address.
+    /// The first item's id. In a dense batch of a direct loop the others are in the next slots; see wb_entity_in_slot.
+    wb_entity first_entity;
 } wb_batch;
 
 /// Opens a loop with a WB_LOOP_* mode. Loops may nest and overlap, over the same query too.

@@ -53,6 +53,12 @@ WBI_INLINE size_t row_at(const uint16_t *rows, size_t index) {
     return rows ? rows[index] : index;
 }
 
+// Few tweens of a frame need their ids, so a dense batch does not list them.
+static wb_entity tween_at(const wbi_tweens *self, const wb_batch *batch, size_t index) {
+    return batch->rows ? batch->entities[index]
+                       : wb_entity_in_slot(self->service.world, (uint32_t)(batch->first_entity + index));
+}
+
 WBI_INLINE uint64_t manner_at(const run *r, const uint16_t *rows, size_t index) {
     return wbi_load64(&r->motions[row_at(rows, index)].key_low);
 }
@@ -148,7 +154,7 @@ WBI_NOINLINE static size_t play_stretch(const run *r, const stretch *s, size_t i
 
 static wb_status advance_slowly(wbi_tweens *self, const wb_batch *batch, size_t index, double delta) {
     const size_t row = row_at(batch->rows, index);
-    const wbi_tween_node node = {batch->entities[index], ((const wb_entity *)batch->columns[OWNERS])[row],
+    const wbi_tween_node node = {tween_at(self, batch, index), ((const wb_entity *)batch->columns[OWNERS])[row],
                                  (wbi_tween_timing *)batch->columns[TIMINGS] + row,
                                  (wbi_tween_motion *)batch->columns[MOTIONS] + row};
     return wbi_tween_advance(self, &node, delta);
@@ -183,8 +189,8 @@ static wb_status advance_motions(wbi_tweens *self, const wb_batch *batch, double
 
 static wb_status advance_others(wbi_tweens *self, const wb_batch *batch, double delta) {
     for (uint32_t i = 0; i < batch->count; i++) {
-        const wbi_tween_node node = {batch->entities[i],
-                                     wb_target(self->service.world, batch->entities[i], WB_CHILD_OF),
+        const wb_entity tween = tween_at(self, batch, i);
+        const wbi_tween_node node = {tween, wb_target(self->service.world, tween, WB_CHILD_OF),
                                      (wbi_tween_timing *)batch->columns[TIMINGS] + row_at(batch->rows, i)};
         WBI_TRY(wbi_tween_advance(self, &node, delta));
     }
@@ -194,7 +200,7 @@ static wb_status advance_others(wbi_tweens *self, const wb_batch *batch, double 
 // Motions that were taken from their entities, or loaded without them, have nothing to drive.
 static wb_status end_strays(wbi_tweens *self, const wb_batch *batch, double delta) {
     (void)delta;
-    for (uint32_t i = 0; i < batch->count; i++) WBI_TRY(wbi_tween_end(self, batch->entities[i]));
+    for (uint32_t i = 0; i < batch->count; i++) WBI_TRY(wbi_tween_end(self, tween_at(self, batch, i)));
     return WB_OK;
 }
 
@@ -204,7 +210,7 @@ static wb_status for_each_batch(wbi_tweens *self, uint32_t which, batch_fn visit
     wb_query query;
     wb_loop loop;
     WBI_TRY(query_for(self, which, &query));
-    WBI_TRY(wb_loop_open(query, WB_LOOP_ENTITIES, &loop));
+    WBI_TRY(wb_loop_open(query, WB_LOOP_SPARSE_ENTITIES, &loop));
     wb_status status = WB_OK;
     for (const wb_batch *batch; status == WB_OK && (batch = wb_loop_next(loop)) != NULL;)
         status = visit(self, batch, delta);

@@ -38,7 +38,8 @@ wb_status wb_world_describe(wb_world world, wb_world_info *info) {
                          (uint64_t)storage->allocated_chunks * WBI_ROWS,
                          w->workers.thread_count,
                          (w->gate & WBI_FROZEN) != 0,
-                         wbi_world_defers(w)};
+                         wbi_world_defers(w),
+                         w->default_cluster};
     return wbi_descriptor_write(wb_world_info, info, &own);
 }
 

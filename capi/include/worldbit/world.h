@@ -43,10 +43,11 @@ typedef struct wb_world_info {
     uint64_t seed;
     uint64_t entity_count; ///< Loaded and unloaded.
     uint64_t loaded_count;
-    uint64_t capacity;     ///< Slots that have memory for their ids.
-    uint32_t thread_count; ///< Threads in a parallel run; at least 1.
-    uint32_t frozen;       ///< 1 between wb_world_freeze and wb_world_thaw.
-    uint32_t in_callback;  ///< 1 inside an observer or hook, where changes are queued.
+    uint64_t capacity;        ///< Slots that have memory for their ids.
+    uint32_t thread_count;    ///< Threads in a parallel run; at least 1.
+    uint32_t frozen;          ///< 1 between wb_world_freeze and wb_world_thaw.
+    uint32_t in_callback;     ///< 1 inside an observer or hook, where changes are queued.
+    uint64_t default_cluster; ///< Where entities that are meant for cluster 0 go: 0, except during wb_level_merge.
 } wb_world_info;
 
 /// Creates a world in the state WB_WORLD_CREATED. `config` may be NULL.

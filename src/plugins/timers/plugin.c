@@ -8,7 +8,9 @@
 static wb_status start(wbi_timers *self, wbi_timer timer, wb_type event, int32_t clock, bool follows, uint64_t *id) {
     wbi_timers_sync(self);
     wb_world world = self->service.world;
-    wbi_owner owner = {0};
+    wb_world_info info = {.struct_size = sizeof info};
+    WBI_TRY(wb_world_describe(world, &info));
+    wbi_owner owner = {.cluster = (uint32_t)info.default_cluster};
     timer.tied = timer.entity != 0;
     if (timer.tied) WBI_TRY(wbi_owner_find(world, timer.entity, &owner));
     if (!timer.tied && (event || follows))

@@ -142,7 +142,7 @@ def measure(title: str, scene: Scene, ways: list[Way], frames: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="two frames of 5,000 points")
-    count, frames = (5_000, 2) if parser.parse_args().quick else (100_000, 4)
+    count, frames = (5_000, 2) if parser.parse_args().quick else (100_000, 6)
     scenes = {
         "2D": Scene(count, 2),
         "3D": Scene(count, 3),

@@ -112,3 +112,12 @@ test("a method gets the inserted object, and its errors come out as they are", f
     fails(function() app:resource(Score):forget() end, "forget: answer", "returned nothing")
     fails(function() app:define_resource(Score, { methods = { idle = {} } }) end, "the call of idle")
 end)
+
+test("a list of rows tells a method how long they are", function()
+    local app = wb.app {}
+    local entity = app.world:spawn(wb.LocalTransform { position = { 1, 2, 3 } })
+    local spatial = app:resource(wb.Spatial)
+    spatial:add_index("all", wb.LocalTransform)
+    equal({ spatial:radius_many("all", { { 0, 0, 0 }, { 1, 2, 3 } }, 1) }, { { entity }, { 0, 0, 1 } })
+    fails(function() spatial:radius_many("all", { { 0, 0 }, { 1, 2 }, { 3, 4 } }, 1) end, "2 numbers in a row")
+end)

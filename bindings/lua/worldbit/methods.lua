@@ -67,9 +67,11 @@ local function buffer_members(world, loan, param, given)
         items = { items }
     end
     if type(items) ~= "table" then fail("ARGUMENT", "expected a list, got %s", type(items)) end
-    items = flatten(items, param.width)
+    local width = 0
+    if param.width == 1 and id ~= 0 and id < C.WB_STRING and type(items[1]) == "table" then width = #items[1] end
+    items = flatten(items, width > 1 and width or param.width)
     if id == 0 then id = values.type_of(items[1]) and native.type_id(world._port, items[1]) or C.WB_F64 end
-    return { type = id, data = loan.encode(id, items), count = #items }
+    return { type = id, data = loan.encode(id, items), count = #items, width = width }
 end
 
 local function read_items(world, id, data, count, width)

@@ -79,21 +79,22 @@ test("a prefab takes overrides into a scene", function()
     world:link(gun, wb.ChildOf, ship)
     prefabs:define(ship, "ship")
     local fleet
-    app:add_level("space", function()
-        fleet = prefabs:spawn_many("ship", 2, {
-            Boss,
-            wb.override(Spot, { each = { { x = 3 }, { x = 4 } } }),
-            wb.override(Spot { x = 7, y = 8 }, { field = "y", member = gun }),
-        })
-    end)
+    app:add_level(
+        "space",
+        function()
+            fleet = prefabs:spawn_many("ship", 2, {
+                Boss,
+                wb.override(Spot, { each = { { x = 3 }, { x = 4 } } }),
+                wb.override(Spot { x = 7, y = 8 }, { field = "y", member = gun }),
+            })
+        end
+    )
     scenes:load "space"
     local its_gun = world:get(prefabs:copies_of(gun)[2], Spot)
     equal({ world:get(fleet[2], Spot).x, world:has(fleet[1], Boss), its_gun.x, its_gun.y }, { 4, true, 1, 8 })
     equal({ scenes:scene_of(fleet[1]), scenes:loaded()[1].name }, { "space", "space" })
     equal(world:get(scenes:spawn(Spot { y = 2 }), Spot).y, 2)
-    fails(function()
-        prefabs:spawn("ship", { x = 1 })
-    end, "list of values")
+    fails(function() prefabs:spawn("ship", { x = 1 }) end, "list of values")
 end)
 
 test("an asset is made by a Lua function", function()
@@ -102,25 +103,15 @@ test("an asset is made by a Lua function", function()
     suite.write(path .. ".words", "one\0two")
     local folder, name = path:match "^(.*)/(.*)$"
     assets:add_root(folder)
-    assets:add_loader(".words", function(_, data)
-        return { data = data }
-    end)
+    assets:add_loader(".words", function(_, data) return { data = data } end)
     local asset = assets:load_in_background(name .. ".words")
     assets:wait(asset)
     equal(assets:get_object(asset), { data = "one\0two" })
-    assets:add_bytes_loader(".words", function(_, data)
-        return data:upper()
-    end)
+    assets:add_bytes_loader(".words", function(_, data) return data:upper() end)
     assets:reload(asset)
     equal(assets:get_bytes(asset), "ONE\0TWO")
-    assets:add_loader(".words", function()
-        error "unreadable"
-    end)
-    fails(function()
-        assets:reload(asset)
-    end, "unreadable")
-    fails(function()
-        assets:add_loader("", print)
-    end, "no extension")
+    assets:add_loader(".words", function() error "unreadable" end)
+    fails(function() assets:reload(asset) end, "unreadable")
+    fails(function() assets:add_loader("", print) end, "no extension")
     os.remove(path .. ".words")
 end)

@@ -93,7 +93,9 @@ end
 
 -- Plain bytes are a string.
 local function read_buffer(world, param, argument, width)
-    if param.id == C.WB_U8 and width == 1 and not param.writable then return native.text(argument.data, argument.count) end
+    if param.id == C.WB_U8 and width == 1 and not param.writable then
+        return native.text(argument.data, argument.count)
+    end
     return read_items(world, argument.type, argument.data, argument.count, width)
 end
 
@@ -112,9 +114,12 @@ local function function_members(loan, param, given)
     local function body(_, ...)
         return given(...)
     end
-    return opaque.callback(loan, methods.implement(param.signature, body, function(handle)
-        return nil, require("worldbit.app").borrow(handle)
-    end))
+    return opaque.callback(
+        loan,
+        methods.implement(param.signature, body, function(handle)
+            return nil, require("worldbit.app").borrow(handle)
+        end)
+    )
 end
 
 local function argument_members(world, loan, param, given)

@@ -120,8 +120,9 @@ struct Chaos : Lab {
     float tame() {
         return static_cast<float>(below(9) - 4) / 2;
     }
+    // None has the bits of 1, which as half of an id would tie a joint to the bystander.
     float wild() {
-        const float extremes[] = {0, NAN, INFINITY, 3e38F, 1e12F, 9e11F, 1e7F, 1e3F, 2e-6F, 2e-9F, 1e-20F, 1e-45F};
+        const float extremes[] = {0, NAN, INFINITY, 3e38F, 1e12F, 9e11F, 1e7F, 1e3F, 2e-6F, 2e-9F, 1e-20F, 1e-44F};
         const float size = below(4) ? extremes[below(WB_COUNT(extremes))] : tame();
         return below(4) ? size : -size;
     }
@@ -166,7 +167,9 @@ struct Chaos : Lab {
         const int32_t which = below(2);
         const wb_type item = type(which ? "JointMemory" : "ContactMemory");
         uint32_t count = 0;
-        scribble(wb_list_mut(world(), lists + which, item, &count), item);
+        auto *first = static_cast<char *>(wb_list_mut(world(), lists + which, item, &count));
+        // The first contact is the bystander's own.
+        if (count > (which ? 0U : 1U)) scribble(first + (count - 1) * wb_type_describe(world(), item)->size, item);
         if (below(10) == 0) wb_destroy(world(), anyone());
         const char *methods[] = {"raycast", "overlap_box", "apply_impulse_at", "apply_force_at", "move_and_slide"};
         const int32_t method = below(5);

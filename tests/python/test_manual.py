@@ -39,6 +39,12 @@ from typing import assert_type
 
 for row in world.query(wb.Entity, wb.Mut[Position], Health):
     assert_type(row, tuple[int, Position, Health])
+
+
+def filtered(query: wb.Query[wb.Entity, Health, wb.With[Enemy], wb.Changed[Health]]) -> None:
+    assert_type(list(query), list[tuple[int, Health]])
+
+
 assert_type(world.get(np.uint64(1), Position).x, float)
 assert_type(world.reader(Damaged).read(), list[Damaged])
 assert_type(world.save(cluster=1), bytes)

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVarTuple
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVarTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,11 @@ from ._runs import run_batches
 from ._terms import YIELD_ENTITY, YIELD_WRITE, Selection
 
 if TYPE_CHECKING:
+    from ._terms import Filter
     from ._world import World
 
 Ts = TypeVarTuple("Ts")
+Row = TypeVarTuple("Row")
 
 Batch: TypeAlias = tuple[Any, ...]
 """One item per term: a `Column`, or an array of ids for `Entity` and for a relation."""
@@ -46,7 +48,17 @@ class Query(Owned, Generic[*Ts]):
         else:
             self._handle = handle
 
-    def __iter__(self) -> Iterator[tuple[*Ts]]:
+    @overload
+    def __iter__(self: "Query[*Row, Filter[Any], Filter[Any], Filter[Any], Filter[Any]]") -> Iterator[tuple[*Row]]: ...
+    @overload
+    def __iter__(self: "Query[*Row, Filter[Any], Filter[Any], Filter[Any]]") -> Iterator[tuple[*Row]]: ...
+    @overload
+    def __iter__(self: "Query[*Row, Filter[Any], Filter[Any]]") -> Iterator[tuple[*Row]]: ...
+    @overload
+    def __iter__(self: "Query[*Row, Filter[Any]]") -> Iterator[tuple[*Row]]: ...
+    @overload
+    def __iter__(self) -> Iterator[tuple[*Ts]]: ...
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """A tuple per entity: read-only copies, live views for `Mut` terms, and None for absent optional ones."""
         mode = _native.WB_LOOP_ROWS | _native.WB_LOOP_ENTITIES
         return _native.Loop(self._world, self, self._handle, mode, self._plan)

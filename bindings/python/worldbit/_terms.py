@@ -4,7 +4,7 @@ import types
 import typing
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, SupportsIndex, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
 from . import _abi, _native
 from ._abi import Struct
@@ -32,11 +32,22 @@ OnlyDisabled: TypeAlias = Annotated[T, _Mark(flags=_native.WB_TERM_ONLY_DISABLED
 """Only a disabled component counts as present."""
 
 # The filters as terms, for annotations, which have no keywords. They yield nothing.
-With: TypeAlias = Annotated[T, _Mark(_native.WB_TERM_WITH)]
-Without: TypeAlias = Annotated[T, _Mark(_native.WB_TERM_WITHOUT)]
-Added: TypeAlias = Annotated[T, _Mark(_native.WB_TERM_ADDED)]
-Changed: TypeAlias = Annotated[T, _Mark(_native.WB_TERM_CHANGED)]
-Removed: TypeAlias = Annotated[T, _Mark(_native.WB_TERM_REMOVED)]
+if TYPE_CHECKING:
+
+    class Filter(Generic[T]):
+        """What a type checker takes a filter for, so that it can leave those at the end out of a query's rows."""
+
+    With: TypeAlias = Filter[T]
+    Without: TypeAlias = Filter[T]
+    Added: TypeAlias = Filter[T]
+    Changed: TypeAlias = Filter[T]
+    Removed: TypeAlias = Filter[T]
+else:
+    With = Annotated[T, _Mark(_native.WB_TERM_WITH)]
+    Without = Annotated[T, _Mark(_native.WB_TERM_WITHOUT)]
+    Added = Annotated[T, _Mark(_native.WB_TERM_ADDED)]
+    Changed = Annotated[T, _Mark(_native.WB_TERM_CHANGED)]
+    Removed = Annotated[T, _Mark(_native.WB_TERM_REMOVED)]
 
 # How an item of a plan is handed out; see native.h.
 YIELD_ENTITY, YIELD_READ, YIELD_WRITE = 0, 1, 2

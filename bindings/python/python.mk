@@ -6,6 +6,7 @@ PIP_DASK := distributed~=2026.11
 PIP_ESPER := esper~=3.8
 PIP_SCIPY := scipy~=1.17
 PIP_NUMBA := numba~=0.68
+PIP_PYGAME := pygame-ce~=2.5.8
 WITH_PYTHON := -DWB_PYTHON=ON "-DPython_EXECUTABLE=$(PYTHON)"
 
 APT_demo += python3-dev
@@ -18,10 +19,10 @@ CMAKE_demo += $(WITH_PYTHON)
 CMAKE_release += $(WITH_PYTHON)
 CMAKE_asan += $(WITH_PYTHON)
 
-PIP_python += $(PIP_SCIPY) $(PIP_DASK) msgpack~=1.1
+PIP_python += $(PIP_PYGAME) $(PIP_SCIPY) $(PIP_DASK) msgpack~=1.1
 PIP_python += $(PIP_PYTEST) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_NUMBA) pandas~=3.0 mypy~=2.5.0
 PIP_python_bench := $(PIP_NUMPY) $(PIP_ESPER) $(PIP_SCIPY)
-PIP_lint += $(PIP_SCIPY) $(PIP_DASK) $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
+PIP_lint += $(PIP_PYGAME) $(PIP_SCIPY) $(PIP_DASK) $(PIP_NUMBA) $(PIP_NUMPY) $(PIP_MATPLOTLIB) $(PIP_ESPER)
 MYPY_SOURCES += bindings/python/worldbit examples/python tests/bench/python_rows.py tests/bench/python_spatial_rows.py
 
 .PHONY: demo-python test-python check-python bench-python

@@ -73,7 +73,10 @@ wb_status wbi_locate_space(wbi_locator *l, wb_entity parent, wbi_stance *space) 
 
 wb_status wbi_locate_local(wbi_locator *l, wb_entity entity, wb_local_transform *local, wbi_stance *space) {
     const wb_local_transform *own = wb_get(l->world, entity, l->local);
-    if (!own) return WBI_MIN(wb_last_status(), WB_ERROR_ARGUMENT);
+    if (!own) {
+        wb_status status = wb_last_status();
+        return status < WB_OK ? status : WB_ERROR_MISSING;
+    }
     *local = *own;
     return wbi_locate_space(l, wb_target(l->world, entity, WB_CHILD_OF), space);
 }

@@ -25,6 +25,7 @@ LEAKS = ("LD_LIBRARY_PATH", "PYTHONPATH", "LUA_PATH", "LUA_CPATH", "CMAKE_PREFIX
 # A build from source is here to prove a route, which takes no optimisation. Each route builds two folders below its
 # source, so that the compiler's commands are alike and ccache answers all but the first.
 CHEAPLY = {
+    "CC": os.environ.get("CC", "cc"),
     "CMAKE_BUILD_TYPE": "None",
     "CMAKE_GENERATOR": "Ninja",
     "CMAKE_C_COMPILER_LAUNCHER": "ccache",

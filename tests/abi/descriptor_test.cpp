@@ -112,7 +112,7 @@ struct Probe {
         std::memcpy(resized.data(), &struct_size, sizeof struct_size);
         Scene scene;
         const wb_status status = call(scene, resized.data());
-        if (after) *after = resized;
+        if (after) *after = std::move(resized);
         return status;
     }
 };
@@ -126,13 +126,13 @@ template <class Struct, class Call> Probe probe(const Struct &value, size_t need
 
 // `call` sees the scene as `s` and the struct as `it`. A struct that is read lists its members after the size, and
 // `spare` is the first one that it does without.
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type or a declared name cannot stand in parentheses.
 #define CALL(Struct, call) []([[maybe_unused]] Scene &s, Struct *it) -> wb_status { return call; }
 #define READS(Struct, spare, call, ...)                                                                                \
     {#Struct, probe(Struct{0, __VA_ARGS__}, offsetof(Struct, spare), CALL(Struct, call))}
 #define FILLS(Struct, call) {#Struct, probe(Struct{}, 0, CALL(Struct, call))}
-// NOLINTEND(bugprone-macro-parentheses)
 #define INTO(out, call) [&](uint64_t *out) { return call; }
+// NOLINTEND(bugprone-macro-parentheses)
 
 uint64_t handle;
 const char *const NAME = "Novel";

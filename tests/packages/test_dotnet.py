@@ -20,19 +20,24 @@ PRINTED = f"{promised('examples/csharp/Game.cs')}{VERSION}\n"
 QUIETLY = ("--nologo", "--verbosity", "quiet", "--disable-build-servers")
 
 
-def write_project(folder, properties, items=""):
+def write_project(folder, name, properties, items):
     properties += "<NuGetAudit>false</NuGetAudit><RunAnalyzers>false</RunAnalyzers><UseAppHost>false</UseAppHost>"
-    groups = f"<PropertyGroup><OutputType>Exe</OutputType>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>"
-    (folder / "Game.csproj").write_text(f'<Project Sdk="Microsoft.NET.Sdk">{groups}</Project>')
+    groups = f"<PropertyGroup>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>"
+    take(folder, "bindings/csharp/nuget.config")
+    (folder / f"{name}.csproj").write_text(f'<Project Sdk="Microsoft.NET.Sdk">{groups}</Project>')
+
+
+def write_game(folder, properties, items):
+    write_project(folder, "Game", f"{properties}<OutputType>Exe</OutputType><Nullable>enable</Nullable>", items)
     (folder / "Program.cs").write_text(PROGRAM)
-    return take(folder, "examples/csharp/Game.cs", "examples/csharp/Movement.cs", "bindings/csharp/nuget.config")
+    take(folder, "examples/csharp/Game.cs", "examples/csharp/Movement.cs")
 
 
 def test_a_project_takes_the_nuget_package_from_a_local_feed(tmp_path):
     feed, project = take(tmp_path / "feed"), take(tmp_path / "game")
     shutil.copy(NUGET, feed)
     reference = f'<PackageReference Include="Worldbit" Version="{VERSION}" />'
-    write_project(project, "<TargetFramework>net10.0</TargetFramework><Nullable>enable</Nullable>", reference)
+    write_game(project, "<TargetFramework>net10.0</TargetFramework>", reference)
     cache = {"NUGET_PACKAGES": tmp_path / "cache"}
     run("dotnet", "publish", *QUIETLY, "--source", feed, "--output", tmp_path / "out", cwd=project, **cache)
     shutil.rmtree(tmp_path / "cache")
@@ -54,14 +59,18 @@ def meta(asset):
 
 def test_the_unity_packages_sources_compile_as_unity_would_and_run_on_mono(package, tmp_path):
     properties = "<TargetFramework>netstandard2.1</TargetFramework><LangVersion>9.0</LangVersion>"
-    properties += f"<CompilerResponseFile>{package}/Runtime/csc.rsp</CompilerResponseFile>"
-    unsafe = json.loads((package / "Runtime" / "Worldbit.Managed.asmdef").read_text())["allowUnsafeCode"]
-    properties += f"<AllowUnsafeBlocks>{unsafe}</AllowUnsafeBlocks><TreatWarningsAsErrors>true</TreatWarningsAsErrors>"
+    properties += "<TreatWarningsAsErrors>true</TreatWarningsAsErrors>"
     if packs := os.environ.get("NetStandardPacks"):  # noqa: SIM112
         properties += f"<NetCoreTargetingPackRoot>{packs}</NetCoreTargetingPackRoot>"
-    write_project(tmp_path, properties, f'<Compile Include="{package}/Runtime/**/*.cs;{package}/Samples~/**/*.cs" />')
-    take(tmp_path, "tests/csharp/Suite/UnityEngine.cs")
-    run("dotnet", "build", *QUIETLY, "--output", "out", cwd=tmp_path)
+
+    definition = json.loads((package / "Runtime" / "Worldbit.Managed.asmdef").read_text())
+    own = f"<AllowUnsafeBlocks>{definition['allowUnsafeCode']}</AllowUnsafeBlocks>"
+    own += f"<CompilerResponseFile>{package}/Runtime/csc.rsp</CompilerResponseFile>"
+    runtime = take(tmp_path / "runtime", "tests/csharp/Suite/UnityEngine.cs")
+    write_project(runtime, definition["name"], properties + own, f'<Compile Include="{package}/Runtime/**/*.cs" />')
+    items = f'<Compile Include="{package}/Samples~/**/*.cs" /><ProjectReference Include="{runtime}/*.csproj" />'
+    write_game(tmp_path / "game", properties, items)
+    run("dotnet", "build", *QUIETLY, "--output", tmp_path / "out", cwd=tmp_path / "game")
     shutil.copytree(package / "Runtime/Plugins/Linux/x86_64", tmp_path / "out", dirs_exist_ok=True)
     assert run("mono", tmp_path / "out" / "Game.dll") == PRINTED
 

@@ -3,6 +3,7 @@
 import gc
 import threading
 import weakref
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -29,7 +30,7 @@ class Boss: ...
 @pytest.fixture
 def app(tmp_path):
     with wb.App(Spot, Blade, Boss) as made:
-        made.resource("Assets").add_root(tmp_path)
+        made.resource(wb.Assets).add_root(tmp_path)
         yield made
 
 
@@ -41,7 +42,7 @@ def knight(world):
 
 
 def test_overrides_are_values_tags_and_fields_of_any_member(app):
-    world, prefabs = app.world, app.resource("Prefabs")
+    world, prefabs = app.world, app.resource(wb.Prefabs)
     root, sword = knight(world)
     prefabs.define(root, "knight")
     assert world.query(Blade).count() == 0
@@ -53,7 +54,7 @@ def test_overrides_are_values_tags_and_fields_of_any_member(app):
 
 
 def test_many_instances_take_a_value_each(app):
-    world, prefabs = app.world, app.resource("Prefabs")
+    world, prefabs = app.world, app.resource(wb.Prefabs)
     root, sword = knight(world)
     damage = wb.Override({Blade: {"damage": [7, 8, 9]}}, "damage", member=sword)
     made = prefabs.instantiate_many(root, 3, [{Spot: np.arange(6).reshape(3, 2)}, damage])
@@ -68,7 +69,7 @@ def test_many_instances_take_a_value_each(app):
 
 
 def test_a_scene_function_builds_into_its_scene_and_a_failing_one_changes_nothing(app):
-    prefabs, scenes = app.resource("Prefabs"), app.resource("SceneManager")
+    prefabs, scenes = app.resource(wb.Prefabs), app.resource(wb.SceneManager)
     prefabs.define(knight(app.world)[0], "knight")
     app.add_level("castle", lambda world, url: prefabs.spawn_many("knight", int(url.options["guards"])))
     app.add_level("ruin", lambda world: [world.spawn(Spot()), 1 / 0])
@@ -89,7 +90,7 @@ class Picture:
 
 
 def test_a_loader_runs_on_the_apps_thread_and_its_object_lives_as_long_as_the_asset(app, tmp_path):
-    assets = app.resource("Assets")
+    assets = app.resource(wb.Assets)
     (tmp_path / "héros.PNG").write_bytes(b"\0pixels")
     assets.add_loader(".png", Picture)
     handle = assets.load_in_background("héros.PNG")
@@ -106,10 +107,11 @@ def test_a_loader_runs_on_the_apps_thread_and_its_object_lives_as_long_as_the_as
 
 
 def test_a_loader_may_give_bytes_and_its_exception_comes_back(app, tmp_path):
-    assets = app.resource("Assets")
-    (tmp_path / "a.rev").write_bytes(b"olleh")
+    assets = app.resource(wb.Assets)
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.rev").write_bytes(b"olleh")
     assets.add_bytes_loader("rev", lambda path, data: data[::-1])
-    handle = assets.load("a.rev")
+    handle = assets.load(PureWindowsPath("in", "a.rev"))
     assert (assets.get_text(handle), assets.get_bytes(handle)) == ("hello", b"hello")
     assets.add_bytes_loader("rev", lambda path, data: 1 / 0)
     with pytest.raises(ZeroDivisionError):
@@ -118,7 +120,7 @@ def test_a_loader_may_give_bytes_and_its_exception_comes_back(app, tmp_path):
 
 
 def test_a_loader_is_let_go_when_it_is_refused_or_removed(app):
-    assets = app.resource("Assets")
+    assets = app.resource(wb.Assets)
     loaders = [lambda path, data: None, lambda path, data: None]
     alive = [weakref.ref(each) for each in loaders]
     with pytest.raises(wb.Error, match="no extension"):

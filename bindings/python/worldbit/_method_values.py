@@ -5,6 +5,7 @@ import functools
 import os
 from collections.abc import Sized
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,8 @@ class MethodParameter:
             return self._encode_buffer(world, value, held)
         if self.type == STRING.id:
             text = os.fspath(value) if isinstance(value, os.PathLike) else value
+            if isinstance(value, PurePath) and not value.anchor:  # Assets refuses the backslashes of Windows.
+                text = value.as_posix()
             if not isinstance(text, str):
                 raise ArgumentTypeError(f"expected a str, not {value!r:.80}")
             _native.address_of(text)  # It refuses text that C would cut short.

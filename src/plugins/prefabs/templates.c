@@ -95,11 +95,15 @@ static wb_status define(wbi_prefabs *self, wb_entity root, const char *name, wbi
     wb_entity former = 0;
     if (*name) WBI_TRY(wbi_template_find(self, name, &former));
     WBI_TRY(wbi_tree_list(&self->service.allocator, world, root, tree));
-    WBI_TRY(wb_add_many(world, tree->items, tree->count, WB_ABSTRACT, NULL, 0));
-    if (!*name || former == root) return WB_OK;
+    wb_status hidden = wb_add_many(world, tree->items, tree->count, WB_ABSTRACT, NULL, 0);
+    if (hidden < WB_OK || !*name || former == root) return hidden;
+    wbi_error heard = {0};
+    if (hidden != WB_OK) wbi_error_keep(&heard);
     wb_status status = give_name(self, root, name);
-    if (status == WB_OK && former) status = wb_remove(world, former, self->name_type);
-    if (status >= WB_OK) return status;
+    if (status > WB_OK) wbi_error_keep(&heard);
+    if (status >= WB_OK && former) status = wb_remove(world, former, self->name_type);
+    if (status > WB_OK) wbi_error_keep(&heard);
+    if (status >= WB_OK) return wbi_error_raise(&heard);
     return wbi_fail(WB_PARTIAL_CASCADE, "entity %" PRIu64 " is a template now, but not called '%s': %s", root, name,
                     wbi_error_message());
 }

@@ -40,6 +40,28 @@ const Params add_params = {arg("points", WB_I32), arg("total", WB_I32, WB_ARG_RE
 
 } // namespace
 
+TEST(Methods, OverridesFunctionsAndObjectsMustBeDeclaredRight) {
+    App app;
+    const wb_method_fn nothing = [](void *, wb_app, void *, void *const *) -> wb_status { return WB_OK; };
+    wb_method_param_desc param{sizeof param, "thing"};
+    const wb_method_desc method{sizeof method, "use", nullptr, nothing, &param, 1};
+    const auto declare = [&](uint32_t flags) {
+        param.flags = flags;
+        return define(app, SCORE, 0, {method});
+    };
+    EXPECT_FAILS(declare(WB_ARG_OBJECT), WB_ERROR_DESCRIPTOR, "objects come out");
+    EXPECT_FAILS(declare(WB_ARG_OVERRIDES | WB_ARG_RESULT), WB_ERROR_DESCRIPTOR, "go in");
+    EXPECT_FAILS(declare(WB_ARG_FUNCTION), WB_ERROR_DESCRIPTOR, "`signature`");
+    param.signature = &method;
+    EXPECT_FAILS(declare(WB_ARG_FUNCTION), WB_ERROR_DESCRIPTOR, "takes no function");
+    const wb_method_desc plain{sizeof plain};
+    param.signature = &plain;
+    EXPECT_OK(declare(WB_ARG_FUNCTION));
+    wb_callback empty{sizeof empty};
+    wb_argument argument{sizeof argument, WB_OPAQUE, &empty};
+    EXPECT_FAILS(wb_method_call(app, SCORE, "use", &argument, 1), WB_ERROR_ARGUMENT, "`call` is null");
+}
+
 TEST(Methods, EveryScalarArrivesIntact) {
     App app;
     const Params params = {arg("a", WB_BOOL), arg("b", WB_I8),     arg("c", WB_U8),  arg("d", WB_I16),

@@ -135,6 +135,21 @@ TEST(Scenes, AFunctionBuildsIntoItsSceneByEveryRoute) {
     EXPECT_EQ(app.seen(), 3U);
 }
 
+TEST(Scenes, ATimerThatAFunctionStartsSleepsAndEndsWithItsScene) {
+    Stage app;
+    const Methods timers(app, "wb.Timers");
+    const auto outer = timers.ask<uint64_t>("delay", 5.0);
+    uint64_t inner = 0;
+    EXPECT_OK(add_level(app, "fuse", [&](wb_world) { inner = timers.ask<uint64_t>("delay", 5.0); }));
+    EXPECT_OK(app.scenes("load", "fuse"));
+    EXPECT_OK(app.scenes("sleep"));
+    app.update(1);
+    EXPECT_EQ(std::pair(timers.ask<double>("remaining", outer), timers.ask<double>("remaining", inner)),
+              std::pair(4.0, 5.0));
+    EXPECT_OK(app.scenes("unload"));
+    EXPECT_EQ(std::pair(timers.ask<bool>("active", outer), timers.ask<bool>("active", inner)), std::pair(true, false));
+}
+
 TEST(Scenes, SnapshotsComeFromBytesAndFiles) {
     Stage app;
     const Folder folder;

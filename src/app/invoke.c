@@ -52,6 +52,10 @@ static wb_status check_type(const wbi_type *declared, const wbi_type *given) {
 }
 
 static wb_status convert(const wbi_type *to, void *to_value, const wbi_type *from, const void *from_value) {
+    if (to == from && to->scalar != WB_BOOL) {
+        wbi_copy(to_value, from_value, to->size);
+        return WB_OK;
+    }
     if (wbi_scalar_convert(as_number(to->scalar), to_value, as_number(from->scalar), from_value)) return WB_OK;
     return wbi_fail(WB_ERROR_RANGE, "the value does not fit %s", to->desc.name);
 }
@@ -193,13 +197,31 @@ static wb_status enter_method(call *c, void *self) {
     return wbi_call(method->signature, method->function, values);
 }
 
+static wb_status read_argument(wb_argument *to, const wb_argument *args, uint32_t i) {
+    if (!args || args->struct_size != sizeof *to || args[i].struct_size != sizeof *to)
+        return wbi_descriptor_read_at(wb_argument, to, args, i);
+    *to = args[i];
+    return WB_OK;
+}
+
+// Wrappers spell a name as its definition does, which is quicker to compare. The count stands for none.
+static uint32_t find_method(const wb_resource_desc *all, const char *name) {
+    for (uint32_t i = 0; i < all->method_count; i++) {
+        if (*all->methods[i].name == *name && strcmp(all->methods[i].name, name) == 0) return i;
+    }
+    size_t length = strlen(name);
+    uint32_t index = 0;
+    while (index < all->method_count && !wbi_names_match(all->methods[index].name, name, length)) index++;
+    return index;
+}
+
 static wb_status perform(call *c, wbi_app_resource *resource, wb_argument *args, uint32_t count) {
     const wb_method_param_desc *params = c->desc->params;
     if (count > c->desc->param_count)
         return WRONG("it has %u parameters, but got %u arguments", c->desc->param_count, count);
     if (count && !args) return WRONG("`args` is null, but `count` is %u", count);
     for (uint32_t i = 0; i < c->desc->param_count; i++) {
-        WBI_TRY(wbi_descriptor_read_at(wb_argument, &c->given[i], i < count ? args : NULL, i));
+        WBI_TRY(read_argument(&c->given[i], i < count ? args : NULL, i));
         wb_status status = pass(c, i);
         if (status != WB_OK) return wbi_blame(status, "parameter '%s'", params[i].name);
     }
@@ -229,9 +251,7 @@ wb_status wbi_method_call(wbi_app *app, wb_type type, const char *name, wb_argum
     if (!resource) return wbi_error_status();
     const char *owner = resource->desc->name;
     const wb_resource_desc *all = wbi_app_resource_describe(resource);
-    size_t length = strlen(name);
-    uint32_t index = 0;
-    while (index < all->method_count && !wbi_names_match(all->methods[index].name, name, length)) index++;
+    uint32_t index = find_method(all, name);
     if (index == all->method_count)
         return wbi_fail(WB_ERROR_MISSING, "the resource %s has no method '%s'", owner, name);
 

@@ -34,8 +34,11 @@ namespace Worldbit
             Append(new Item { TypeIn = Key<T>.IdIn, Values = -1, Member = member }, null);
 
         /// <summary>Gives the root, or a member, a component; or only the field at a path from it.</summary>
-        public Overrides Set<T>(T value, string? field = null, Entity member = default) where T : unmanaged =>
-            Append(new Item { TypeIn = Key<T>.IdIn, Values = Keep(new Span<byte>(&value, sizeof(T))), Member = member }, field);
+        public Overrides Set<T>(T value, string? field = null, Entity member = default) where T : unmanaged
+        {
+            int place = Keep(new Span<byte>(&value, sizeof(T)));
+            return Append(new Item { TypeIn = Key<T>.IdIn, Values = place, Member = member }, field);
+        }
 
         /// <summary>The same, with a value for each instance.</summary>
         public Overrides SetEach<T>(ReadOnlySpan<T> values, string? field = null, Entity member = default)

@@ -79,7 +79,8 @@ namespace Worldbit
             fixed (byte* bytes = name)
             fixed (Argument* first = arguments)
             {
-                int status = wb_method_call(_app.Handle, Type.Value, bytes, (wb_argument*)first, (uint)arguments.Length);
+                int status =
+                    wb_method_call(_app.Handle, Type.Value, bytes, (wb_argument*)first, (uint)arguments.Length);
                 foreach (ManagedFunction function in functions)
                 {
                     function.Settle(status);

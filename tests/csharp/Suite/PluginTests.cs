@@ -101,7 +101,8 @@ namespace Worldbit.Tests
             app.SceneManager().Load("space");
             Equal((Vector3.UnitZ, true), (world.Get<LocalTransform>(fleet[1]).Position, world.Has<Boss>(fleet[0])));
             Equal(new Vector3(1, 8, 0), world.Get<LocalTransform>(prefabs.CopiesOf(gun)[1]).Position);
-            Equal(("space", ""), (app.SceneManager().SceneOf(fleet[0]), app.SceneManager().SceneOf(prefabs.Spawn("ship"))));
+            SceneManagerMethods scenes = app.SceneManager();
+            Equal(("space", ""), (scenes.SceneOf(fleet[0]), scenes.SceneOf(prefabs.Spawn("ship"))));
         }
 
         public static void AnAssetIsMadeByADelegateAndDisposedWithItsHandle()

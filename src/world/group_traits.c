@@ -107,7 +107,7 @@ static wb_status copy_column(wbi_group *group, wbi_member *member, const wbi_col
     trait->disabled = wbi_column_is_disabled(column, row);
     if (type->token_count && group->source != group->world) WBI_TRY(import(group, trait, original));
     if (type->holds_entities) WBI_TRY(remap(group, trait));
-    if (!wbi_type_is_relation(type) || wbi_load64(trait->values)) return WB_OK;
+    if (!wbi_type_is_relation(type) || !trait->values || wbi_load64(trait->values)) return WB_OK;
     member->traits = trait->next; // It has lost all of its targets, and so holds nothing.
     return WB_OK;
 }

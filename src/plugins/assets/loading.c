@@ -145,7 +145,7 @@ wb_status wbi_assets_load(wbi_assets *self, const char *path, bool in_background
     if (status != WB_OK || asset) wbi_job_destroy(job, &self->service.allocator);
     if (status != WB_OK) return status;
     status = asset ? share(self, asset, in_background) : load_new(self, job, in_background, &asset);
-    if (status < WB_OK) return status;
+    if (status < WB_OK || !asset) return status;
     asset->references++;
     *handle = asset->handle;
     return status;

@@ -15,8 +15,9 @@ static wb_status copy_types(const wbi_prefabs *self, wb_world to) {
     const wb_allocator *allocator = &self->service.allocator;
     WBI_ARRAY(wb_type_desc) descs = {0};
     wb_status status = WB_OK;
-    for (const wb_type_desc *desc;
-         status == WB_OK && (desc = wb_type_describe(self->service.world, WB_FIRST_USER_TYPE + descs.count));) {
+    while (status == WB_OK) {
+        const wb_type_desc *desc = wb_type_describe(self->service.world, WB_FIRST_USER_TYPE + descs.count);
+        if (!desc) break;
         status = wbi_array_expect(allocator, &descs, 1);
         if (status == WB_OK) wbi_array_push(&descs, *desc);
     }

@@ -118,7 +118,7 @@ wb_status wbi_scenes_tell(const wbi_scenes *self, wbi_scene_change change, const
 // actions.c
 
 // Does it now.
-wb_status wbi_scenes_act(wbi_scenes *self, wbi_scene_action action, const char *scene);
+wb_status wbi_scenes_act(wbi_scenes *self, wbi_scene_action action, const char *url);
 
 // Makes a scene of what a travel has put in cluster 0.
 wb_status wbi_scenes_adopt(wbi_scenes *self, const char *url);

@@ -82,8 +82,9 @@ wb_status wbi_scenes_serve(wbi_scenes *self) {
     uint32_t count;
     if (self->busy || !list_requests(self, &count)) return WB_OK;
     wbi_error failure = {0};
-    const wbi_scene_request *first;
-    for (uint64_t left = (uint64_t)count + MOST_IN_A_ROW; left && (first = list_requests(self, &count)); left--) {
+    for (uint64_t left = (uint64_t)count + MOST_IN_A_ROW; left; left--) {
+        const wbi_scene_request *first = list_requests(self, &count);
+        if (!first) break;
         if (serve_first(self, first, &failure) == WB_OK) continue;
         return wbi_fail(WB_PARTIAL_CALLBACK, "a request for a scene has to wait: %s", wbi_error_message());
     }

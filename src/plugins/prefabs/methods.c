@@ -37,10 +37,24 @@ static wb_status members(wbi_prefabs *self, const char *name, wb_argument *resul
     return WB_OK;
 }
 
-static wb_status cast_one(wbi_prefabs *self, wbi_cast_order order, wb_entity *instance) {
+// A game calls `instantiate` and `spawn` most, so they are callbacks, which spares them libffi.
+static wb_status cast_one(wbi_prefabs *self, wb_entity root, const char *name, void *const *args) {
+    const wbi_cast_order order = {root, name, 1, args[1], *(const wb_entity *)args[2], *(const int32_t *)args[3]};
     wb_status status = wbi_prefabs_cast(self, &order);
-    if (status >= WB_OK) *instance = self->last.copies.items[0];
+    if (status >= WB_OK) *(wb_entity *)args[4] = self->last.copies.items[0];
     return status;
+}
+
+static wb_status instantiate(void *user, wb_app app, void *self, void *const *args) {
+    (void)user;
+    (void)app;
+    return cast_one(self, *(const wb_entity *)args[0], NULL, args);
+}
+
+static wb_status spawn(void *user, wb_app app, void *self, void *const *args) {
+    (void)user;
+    (void)app;
+    return cast_one(self, 0, args[0], args);
 }
 
 static wb_status cast_many(wbi_prefabs *self, wbi_cast_order order, wb_argument *instances) {
@@ -50,19 +64,9 @@ static wb_status cast_many(wbi_prefabs *self, wbi_cast_order order, wb_argument 
     return status;
 }
 
-static wb_status instantiate(wbi_prefabs *self, wb_entity root, const wb_argument *overrides, wb_entity parent,
-                             int32_t cluster, wb_entity *instance) {
-    return cast_one(self, (wbi_cast_order){root, NULL, 1, overrides, parent, cluster}, instance);
-}
-
 static wb_status instantiate_many(wbi_prefabs *self, wb_entity root, uint32_t count, const wb_argument *overrides,
                                   wb_entity parent, int32_t cluster, wb_argument *instances) {
     return cast_many(self, (wbi_cast_order){root, NULL, count, overrides, parent, cluster}, instances);
-}
-
-static wb_status spawn(wbi_prefabs *self, const char *name, const wb_argument *overrides, wb_entity parent,
-                       int32_t cluster, wb_entity *instance) {
-    return cast_one(self, (wbi_cast_order){0, name, 1, overrides, parent, cluster}, instance);
 }
 
 static wb_status spawn_many(wbi_prefabs *self, const char *name, uint32_t count, const wb_argument *overrides,
@@ -86,6 +90,7 @@ static const int32_t as_parent = -1;
 
 #define NAME WB_ARG("name", WB_STRING, 0)
 #define ROOT WB_ARG("root", WB_ENTITY, 0, .doc = "The top of a tree by ChildOf.")
+#define DIRECT(name, params, doc) {sizeof(wb_method_desc), #name, NULL, name, params, WB_COUNT(params), 0, doc}
 #define COUNT WB_ARG("count", WB_U32, 0)
 #define ENTITIES(name) WB_ARG(name, WB_ENTITY, WB_ARG_RESULT | WB_ARG_BUFFER)
 #define OPTIONS                                                                                                        \
@@ -118,10 +123,10 @@ static const wb_method_desc methods[] = {
               .flags = WB_METHOD_READ_ONLY),
     WBI_READER(members, listing,
                "A prefab's entities, parents first. A snapshot's have the ids that they were saved with."),
-    WBI_METHOD(instantiate, one_by_root, "Copies a tree, and gives the copy's root."),
+    DIRECT(instantiate, one_by_root, "Copies a tree, and gives the copy's root."),
     WBI_METHOD(instantiate_many, many_by_root,
                "Makes copies of a tree, all or none. An override may have a value for each."),
-    WBI_METHOD(spawn, one_by_name, "Instantiates the prefab with this name."),
+    DIRECT(spawn, one_by_name, "Instantiates the prefab with this name."),
     WBI_METHOD(spawn_many, many_by_name, "Instantiates the prefab with this name many times."),
     WBI_READER(copies_of, member_copies, "What a member became in each of the instances that the last call made."),
 };

@@ -120,7 +120,8 @@ def test_a_quick_load_leads_back_from_another_level(played):
 
 
 @pytest.mark.slow
-def test_a_second_run_agrees(played, game):
+def test_a_second_run_agrees(played, game, monkeypatch):
+    monkeypatch.setattr("platformer.game.MEMORY", 100)  # so that it rewinds through checkpoints that were used before
     for tick, moment in enumerate(played.moments):
         game.tick(WALKTHROUGH.get(tick, ()))
         assert game.app.world.hash() == moment.hash, tick

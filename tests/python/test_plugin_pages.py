@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 import worldbit as wb
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

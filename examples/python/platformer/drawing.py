@@ -93,9 +93,9 @@ class Painter:
         axes = matrices[:, :2, :2] * sizes[:, :, None] * TILE
         centres = matrices[:, 3, :2] * TILE - (scroll, 0)
         in_view = np.abs(centres[:, 0] - WIDTH / 2) < WIDTH / 2 + np.abs(axes[:, :, 0]).sum(axis=1)
-        for row in np.argsort(matrices[:, 3, 2], kind="stable"):
-            if in_view[row]:
-                self.polygon(f"#{colors[row]:06x}", (OUTLINES[forms[row]] @ axes[row] + centres[row]).tolist())
+        back_to_front = np.argsort(matrices[:, 3, 2], kind="stable")
+        for row in back_to_front[in_view[back_to_front]].tolist():
+            self.polygon(f"#{colors[row]:06x}", (OUTLINES[forms[row]] @ axes[row] + centres[row]).tolist())
 
     def draw_status(self, stage: Stage) -> None:
         if self.game.app.paused:

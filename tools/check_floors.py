@@ -1,6 +1,7 @@
 """Checks that each floor of the library includes only itself and the floors below it.
 
-Only src/base may include a header of the operating system. Usage: check_floors.py [PROJECT_ROOT]
+Only src/base may include a header of the operating system, or use what is particular to a compiler.
+Usage: check_floors.py [PROJECT_ROOT]
 """
 
 import posixpath
@@ -24,6 +25,13 @@ STANDARD_HEADERS = re.compile(
 DEPENDENCY_HEADERS = re.compile(r"(ffi|lz4|xxhash|expat|chipmunk/\w+|msgpack(/\w+)?)\.h")
 VECTOR_HEADERS = re.compile(r"(\w+mmintrin|arm_neon)\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
+
+# Names that a compiler or a system defines, and the parts of C11 that MSVC or Apple's clang lacks.
+PARTICULAR = re.compile(
+    r"\b(__(?!func__|VA_ARGS__|FILE__|LINE__|cplusplus|m\d\d\d)\w+|_WIN\d+|_MSC_VER|_Atomic|_Thread_local|_Complex|_Pragma"
+    r"|max_align_t|aligned_alloc|long double)\b|#\s*pragma\b"
+)
+TEXT_OR_COMMENT = re.compile(r"""'(\\.|[^'\\])+'|"(\\.|[^"\\])*"|//.*""")
 
 
 def floor_of(path: str) -> str | None:
@@ -71,6 +79,10 @@ def faults(root: Path) -> Iterator[str]:
                     target = resolve(root, source, match[2], quoted=match[1] == '"')
                     if fault := include_fault(floor, match[2], target):
                         yield f"{source}:{number}: {fault}"
+                elif floor not in (PUBLIC, BASE, "bindings", "examples") and (
+                    match := PARTICULAR.search(TEXT_OR_COMMENT.sub("", line))
+                ):
+                    yield f"{source}:{number}: not every compiler has {match[0]}: give it a portable name in {BASE}"
 
 
 def main() -> int:

@@ -14,6 +14,10 @@
 #define WBI_X86_64 1
 #endif
 
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Stored values are little-endian, and are copied as they lie in memory."
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 
 #include <intrin.h>

@@ -6,10 +6,6 @@
 
 #include <worldbit/snapshot.h>
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Stored values are little-endian, and are copied as they lie in memory."
-#endif
-
 // ["Worldbit", version] without the version's byte.
 #define WBI_SIGNATURE "\x92\xA8Worldbit"
 // How every record starts: an array of six, and the marker of its 32-bit size.

@@ -63,3 +63,12 @@ def test_a_folder_that_is_no_floor_fails(tmp_path):
     result = check(tmp_path, "src/attic/a.c", "")
     assert result.returncode == 1
     assert "not a floor" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "line", ["int n = __builtin_ctz(x);", "__attribute__((unused)) int n;", "#ifdef _WIN32", "_Atomic int n;"]
+)
+def test_only_the_base_may_use_what_is_particular_to_a_compiler(tmp_path, line):
+    assert check(tmp_path, "src/base/a.c", line).returncode == 0
+    assert check(tmp_path, "src/world/a.c", f'f(__func__, "{line}"); // {line}').returncode == 0
+    assert "src/world/a.c:2: not every compiler has _" in check(tmp_path, "src/world/a.c", line).stdout

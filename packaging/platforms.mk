@@ -3,6 +3,7 @@
 #   make native-linux-x64     build/linux-x64/libworldbit.so, for glibc 2.17 and later
 #   make native-win-x64       build/win-x64/worldbit.dll
 #   make native-linux-arm64   build/linux-arm64/libworldbit.so
+#   make check-platforms      run the suites under Wine and QEMU, and compare the platforms
 #
 # Each platform is a CMake tree and a set-up group of that name, and takes more options from CMAKE_NATIVE_<platform>.
 
@@ -54,17 +55,17 @@ $(PLATFORMS:%=dependencies-%): dependencies-%: setup-% dependency-sources
 
 # Libraries
 
-NATIVE_TARGETS := worldbit worldbit_static worldbit_loader_header $(if $(wildcard cmake/Physics.cmake),worldbit_physics)
+NATIVE_TARGETS := worldbit worldbit_static worldbit_loader_header worldbit_physics
 
 APT_linux-x64 += python3-dev
 PIP_linux-x64 += $(PIP_SWIG)
-CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF -DWB_EXAMPLES=OFF $(WITH_PYTHON)
+CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF -DWB_PLATFORM_TESTS=ON -DWB_EXAMPLES=OFF $(WITH_PYTHON)
 
 # Python and .NET for Windows.
-WINDOWS_RUNTIMES := $(CONDA)/wine
-CONDA_wine += python=3.11 dotnet-runtime=10
-setup-wine: export CONDA_SUBDIR := win-64
-configure-win-x64: setup-wine
+WINDOWS_RUNTIMES := $(CONDA)/windows
+CONDA_windows += python=3.11 dotnet-runtime=10
+setup-windows: export CONDA_SUBDIR := win-64
+configure-win-x64: setup-windows
 PIP_win-x64 += $(PIP_SWIG)
 CMAKE_NATIVE_win-x64 += $(WITH_PYTHON) "-DWB_WINDOWS_PYTHON=$(WINDOWS_RUNTIMES)"
 
@@ -75,3 +76,36 @@ $(PLATFORMS:%=configure-%): configure-%: dependencies-%
 
 $(PLATFORMS:%=native-%): native-%: configure-%
 	$(call build,$*,$(NATIVE_TARGETS) $(if $(filter %-x64,$*),worldbit_python))
+
+# Tests
+
+APT_emulators += qemu-user:qemu-aarch64
+APT_wine += wine wine64
+APT_compilers += clang:clang
+PIP_compilers += $(PIP_PYTEST)
+PIP_platforms += $(PIP_PYTEST)
+
+WITH_WINE := $(call locked,wine) sh packaging/platforms/with-wine.sh "$(PORTS)/wine"
+PLATFORM_TESTS = env WB_BUILD="$(BUILD)" WB_WINDOWS_RUNTIMES="$(WINDOWS_RUNTIMES)" "$(PYTHON)" -m pytest --quiet
+# The comparison with Effekseer tests a model, not a platform, and takes minutes in an emulator.
+EMULATED_CTEST := env WB_PARTICLE_SAMPLE_STEP=8 $(CTEST)
+
+PLATFORM_CHECKS := check-arm64 check-windows check-agreement check-windows-bindings check-compilers
+.PHONY: check-platforms $(PLATFORM_CHECKS)
+check: check-platforms
+check-platforms: $(PLATFORM_CHECKS)
+
+check-arm64: tree-linux-arm64 setup-emulators
+	$(EMULATED_CTEST) "$(call native_tree,linux-arm64)"
+
+check-windows: tree-win-x64 setup-wine
+	$(WITH_WINE) $(EMULATED_CTEST) "$(call native_tree,win-x64)"
+
+check-agreement: $(PLATFORMS:%=tree-%) setup-emulators setup-wine setup-platforms
+	$(WITH_WINE) $(PLATFORM_TESTS) tests/platforms/test_agreement.py tests/platforms/test_releases.py
+
+check-windows-bindings: tree-win-x64 wheel-win-x64 csharp setup-wine setup-platforms
+	$(WITH_WINE) $(PLATFORM_TESTS) tests/platforms/test_windows_bindings.py
+
+check-compilers: dependencies-linux-arm64 dependencies-win-x64 setup-compilers
+	$(PLATFORM_TESTS) tests/platforms/test_compilers.py

@@ -1,20 +1,22 @@
 """The library's source stays acceptable to compilers that do not run here: Apple's clang and MSVC."""
 
-import os
 import subprocess
 from pathlib import Path
 
 import pytest
+from builds import BUILD, ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ["WB_BUILD"])
 SOURCES = sorted([*(ROOT / "src").rglob("*.c"), *(ROOT / "capi").glob("*.c")])
 # ISO C11 hides POSIX's names, and refuses GNU's extensions. MSVC has no arrays of variable length.
 STRICT = ["-std=c11", "-pedantic-errors", "-Werror", "-Wall", "-Wgnu", "-Wvla", "-DWB_BUILDING", '-DWB_VERSION_TEXT=""']
 
 
 def clang(platform, *arguments):
-    folders = [f"-I{ROOT / 'src'}", f"-I{ROOT / 'capi/include'}", f"-isystem{BUILD}/platforms/{platform}/prefix/include"]
+    folders = [
+        f"-I{ROOT / 'src'}",
+        f"-I{ROOT / 'capi/include'}",
+        f"-isystem{BUILD}/platforms/{platform}/prefix/include",
+    ]
     result = subprocess.run(["clang", *STRICT, *folders, *arguments], capture_output=True, text=True, check=False)
     assert (result.returncode == 0) == (result.stderr == "")
     return result.stderr

@@ -111,16 +111,20 @@ TEST_F(Bake, StrictnessTurnsWarningsIntoFailuresEvenWhenUpToDate) {
 
 TEST_F(Bake, TheSearchPassesOverItsOutputHiddenFilesAndLoops) {
     write("._fire.spark", "resource fork");
+#ifndef _WIN32 // There, making a link takes a privilege.
     fs::create_directory_symlink(sources, sources / "magic/again");
+#endif
     EXPECT_EQ(bake_folder(sources, sources / "out").info.baked, 3u);
     EXPECT_EQ(bake_folder(sources, sources / "out").files.size(), 3u);
 }
 
+#ifndef _WIN32
 TEST_F(Bake, ALinkMayNotLeadADependencyOutOfTheRoot) {
     fs::rename(sources / "magic/rune.png", home / "rune.png");
     fs::create_symlink(home / "rune.png", sources / "magic/rune.png");
     EXPECT_FAILS(bake().status, WB_PARTIAL_FILES, "leaves the source root through a link");
 }
+#endif
 
 TEST_F(Bake, AFailingCallbackStopsItAndKeepsWhatWasDone) {
     const std::string from = sources.string(), to = baked.string();

@@ -50,7 +50,7 @@ TEST_F(Input, EncodingsLineEndsCommentsAndBackslashesChangeNothing) {
 
 TEST_F(Input, ADecimalCommaLocaleChangesNothing) {
     const std::vector<std::string> expected{read_file(path_of(samples[0])), read_file(path_of(samples[1]))};
-    if (!std::setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
+    if (!std::setlocale(LC_NUMERIC, "de_DE.UTF-8") && !std::setlocale(LC_NUMERIC, "German_Germany")) {
         std::cout << "the locale de_DE.UTF-8 is not installed, so baking under it is not tried\n";
         GTEST_SKIP();
     }

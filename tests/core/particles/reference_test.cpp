@@ -110,10 +110,25 @@ class Reference : public Studio {
         }
     }
 
+    // For emulators: with WB_PARTICLE_SAMPLE_STEP=N, a copy of the folder with every Nth Effekseer file.
+    fs::path thinned(const fs::path &folder) const {
+        const char *step = std::getenv("WB_PARTICLE_SAMPLE_STEP");
+        if (!step) return folder;
+        fs::create_directories(sources);
+        fs::copy(folder, sources, fs::copy_options::recursive);
+        std::vector<fs::path> files{fs::recursive_directory_iterator(sources), {}};
+        std::sort(files.begin(), files.end());
+        int seen = 0;
+        for (const fs::path &file : files) {
+            if (file.extension() == ".efkproj" && seen++ % std::stoi(step) != 0) fs::remove(file);
+        }
+        return sources;
+    }
+
     Report compare_folder(const std::string &format) {
         const auto moments = read_table(samples / ("reference-" + format + ".tsv"));
         const auto bounds = read_table(samples / ("reference-" + format + "-bounds.tsv"));
-        Report report = bake_folder(samples / format, baked);
+        Report report = bake_folder(format == "efkproj" ? thinned(samples / format) : samples / format, baked);
         for (const std::string &name : report.named(WB_PARTICLE_BAKED)) {
             SCOPED_TRACE(name);
             const std::string file = fs::path(name).filename().string();

@@ -210,4 +210,28 @@ TEST_F(Files, KeepTheirPermissionsAndTheLinksToThem) {
     EXPECT_EQ(fs::status(path).permissions(), mine);
 }
 
+#else
+
+TEST_F(Files, StayWholeWhenWindowsRefusesToReplaceThem) {
+    const World world;
+    ASSERT_OK(wb_save_file(world, nullptr, path.c_str()));
+    const Bytes previous = save(world);
+    world.spawn();
+    std::ifstream reader(fs::u8path(path));
+    EXPECT_FAILS(wb_save_file(world, nullptr, path.c_str()), WB_ERROR_IO, "cannot replace " + path);
+    reader.close();
+    fs::permissions(fs::u8path(path), fs::perms::owner_read);
+    EXPECT_FAILS(wb_save_file(world, nullptr, path.c_str()), WB_ERROR_IO, "read-only");
+    fs::permissions(fs::u8path(path), fs::perms::owner_all);
+    EXPECT_EQ(contents(fs::u8path(path)), previous);
+    EXPECT_EQ(count(), 1);
+}
+
+TEST_F(Files, OnWindowsMayBeDevicesAndMustBeNamedInUtf8) {
+    const World world;
+    EXPECT_OK(wb_save_file(world, nullptr, "NUL"));
+    EXPECT_FAILS(wb_save_file(world, nullptr, "caf\xE9.wb"), WB_ERROR_IO, "not UTF-8");
+    EXPECT_FAILS(wb_load_file(world, std::string(5000, 'a').c_str(), nullptr, nullptr), WB_ERROR_IO, "cannot open");
+}
+
 #endif

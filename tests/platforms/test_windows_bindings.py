@@ -1,0 +1,46 @@
+"""The C# suite and the wheel, on .NET and Python for Windows."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from builds import BUILD, ROOT, output_of
+
+WINDOWS = BUILD / "win-x64"
+RUNTIMES = Path(os.environ["WB_WINDOWS_RUNTIMES"])
+
+
+def test_the_csharp_suite_passes(tmp_path):
+    game = shutil.copytree(BUILD / "csharp/bin/Suite/release", tmp_path / "jeu é 道")
+    for built in (
+        "worldbit.dll",
+        "worldbit_physics.dll",
+        "tests/platforms/worldbit_relay.dll",
+        "tests/languages/oddity.dll",
+    ):
+        shutil.copy(WINDOWS / built, game)
+    modules = {"WB_TEST_RELAY": game / "worldbit_relay.dll", "WB_TEST_ODDITY": game / "oddity.dll"}
+    assert " 0 failed" in output_of("wine", RUNTIMES / "dotnet/dotnet.exe", game / "Worldbit.Tests.dll", **modules)
+
+
+def test_the_wheel_installs_and_runs_an_example(tmp_path):
+    (wheel,) = (BUILD / "packages").glob("worldbit-*-cp311-abi3-win_amd64.whl")
+    # This machine's pip fetches the dependencies, because it knows the way to the index. Windows' own installs.
+    wheels = BUILD / "platforms/wheels"
+    for_windows = ["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:"]
+    output_of(sys.executable, "-m", "pip", "download", *for_windows, "--dest", wheels, wheel)
+    site = tmp_path / "jeu é 道"
+    python = ["wine", RUNTIMES / "python.exe"]
+    # Wine's C runtime lacks functions that NumPy calls, so Python gets Microsoft's, which it brings.
+    environment = {"PYTHONPATH": f"Z:{site}", "WINEDLLOVERRIDES": os.environ["WINEDLLOVERRIDES"] + ";ucrtbase=n,b"}
+    install = ["install", "--no-index", "--no-compile", f"--find-links=Z:{wheels}", f"--target=Z:{site}", f"Z:{wheel}"]
+    (pip,) = (RUNTIMES / "Lib/ensurepip/_bundled").glob("pip-*.whl")
+    output_of(*python, f"Z:{pip}/pip", *install, **environment)
+
+    example = ROOT / "examples/python/streamed_zones.py"
+    printed = output_of(*python, f"Z:{example}", TMP=f"Z:{site}", **environment)
+    assert re.match(r"there: picked (\d{5}), the basket holds \1\n.*\nback: picked 0, the basket holds \1\n", printed)
+    physics = "import worldbit as wb; app = wb.App(); app.load_plugin('physics'); app.step(1); print(app.plugins())"
+    assert "Physics" in output_of(*python, "-c", physics, **environment)

@@ -55,8 +55,6 @@ $(PLATFORMS:%=dependencies-%): dependencies-%: setup-% dependency-sources
 
 # Libraries
 
-NATIVE_TARGETS := worldbit worldbit_static worldbit_loader_header worldbit_physics
-
 APT_linux-x64 += python3-dev
 PIP_linux-x64 += $(PIP_SWIG)
 CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF -DWB_PLATFORM_TESTS=ON -DWB_EXAMPLES=OFF $(WITH_PYTHON)
@@ -75,7 +73,7 @@ $(PLATFORMS:%=configure-%): configure-%: dependencies-%
 		-DCMAKE_INSTALL_LIBDIR=lib "-DWB_LICENSES=$(NATIVE_LICENSES)" $(CMAKE_NATIVE_$*)
 
 $(PLATFORMS:%=native-%): native-%: configure-%
-	$(call build,$*,$(NATIVE_TARGETS) $(if $(filter %-x64,$*),worldbit_python))
+	$(call build,$*,worldbit_installable $(if $(filter %-x64,$*),worldbit_python))
 
 # Tests
 

@@ -11,8 +11,6 @@ PLATFORMS := linux-x64 linux-arm64 win-x64
 PORTS := $(BUILD)/platforms
 
 native_tree = $(BUILD)/$(1)
-NATIVE_LINUX := $(call native_tree,linux-x64)/libworldbit.so
-NATIVE_WINDOWS := $(call native_tree,win-x64)/worldbit.dll
 NATIVE_LICENSES := $(PORTS)/licenses
 
 APT_sources := dpkg-dev:dpkg-source mingw-w64-common
@@ -62,7 +60,10 @@ CMAKE_NATIVE_linux-x64 += -DWB_TESTS=OFF -DWB_PLATFORM_TESTS=ON -DWB_EXAMPLES=OF
 # Python and .NET for Windows.
 WINDOWS_RUNTIMES := $(CONDA)/windows
 CONDA_windows += python=3.11 dotnet-runtime=10
-setup-windows: export CONDA_SUBDIR := win-64
+.PHONY: setup-windows
+setup-windows:
+	@$(call locked,conda) env CONDA_SUBDIR=win-64 sh tools/setup.sh conda "$(WINDOWS_RUNTIMES)" $(CONDA_windows)
+
 configure-win-x64: setup-windows
 PIP_win-x64 += $(PIP_SWIG)
 CMAKE_NATIVE_win-x64 += $(WITH_PYTHON) "-DWB_WINDOWS_PYTHON=$(WINDOWS_RUNTIMES)"

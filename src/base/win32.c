@@ -40,6 +40,19 @@ bool wbi_wide_path_from(wbi_wide_path *wide, const char *path) {
     return true;
 }
 
+static bool leads_through_link(wchar_t *path) {
+    wchar_t *drive_end = wcsstr(path, L":\\");
+    for (wchar_t *end = drive_end ? drive_end + 2 : path + 1; end[-1]; end++) {
+        wchar_t next = *end;
+        if (next && next != L'\\') continue;
+        *end = 0;
+        DWORD attributes = GetFileAttributesW(path);
+        *end = next;
+        if (attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT) return true;
+    }
+    return false;
+}
+
 bool wbi_wide_path_resolve(wbi_wide_path *wide) {
     enum { ROOM = WBI_WIDE_PATH_SIZE - WBI_WIDE_PATH_SPARE };
     HANDLE handle = CreateFileW(wide->text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
@@ -49,8 +62,10 @@ bool wbi_wide_path_resolve(wbi_wide_path *wide) {
     bool found = fits(GetFinalPathNameByHandleW(handle, resolved.text, ROOM, FILE_NAME_NORMALIZED), ROOM);
     DWORD cause = GetLastError();
     CloseHandle(handle);
-    SetLastError(cause);
     if (found) *wide = resolved;
+    // RAM disks, and Wine beyond MAX_PATH, cannot name an open file. A path without links needs no answer.
+    found = found || !leads_through_link(wide->text);
+    SetLastError(cause);
     return found;
 }
 

@@ -27,15 +27,17 @@ def test_the_csharp_suite_passes(tmp_path):
 
 def test_the_wheel_installs_and_runs_an_example(tmp_path):
     (wheel,) = (BUILD / "packages").glob("worldbit-*-cp311-abi3-win_amd64.whl")
-    # This machine's pip fetches the dependencies, because it knows the way to the index. Windows' own installs.
-    wheels = BUILD / "platforms/wheels"
+    # The dependencies are fetched and unpacked from outside, which is far quicker. Windows' pip installs our wheel.
+    wheels = tmp_path / "wheels"
     for_windows = ["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:"]
     output_of(sys.executable, "-m", "pip", "download", *for_windows, "--dest", wheels, wheel)
     site = tmp_path / "jeu é 道"
+    for dependency in {*wheels.iterdir()} - {wheels / wheel.name}:
+        shutil.unpack_archive(dependency, site, "zip")
     python = ["wine", RUNTIMES / "python.exe"]
     # Wine's C runtime lacks functions that NumPy calls, so Python gets Microsoft's, which it brings.
     environment = {"PYTHONPATH": f"Z:{site}", "WINEDLLOVERRIDES": os.environ["WINEDLLOVERRIDES"] + ";ucrtbase=n,b"}
-    install = ["install", "--no-index", "--no-compile", f"--find-links=Z:{wheels}", f"--target=Z:{site}", f"Z:{wheel}"]
+    install = ["install", "--no-index", "--no-compile", "--no-deps", f"--target=Z:{site}", f"Z:{wheel}"]
     (pip,) = (RUNTIMES / "Lib/ensurepip/_bundled").glob("pip-*.whl")
     output_of(*python, f"Z:{pip}/pip", *install, **environment)
 

@@ -16,3 +16,5 @@
 #undef _MSC_VER
 #pragma pop_macro("__clang__")
 #pragma pop_macro("__forceinline")
+#undef WBI_INLINE // MinGW has its own meaning for __forceinline.
+#define WBI_INLINE static inline

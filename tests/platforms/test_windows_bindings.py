@@ -1,18 +1,28 @@
 """The C# suite and the wheel, on .NET and Python for Windows."""
 
+import json
 import os
 import re
 import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from builds import BUILD, ROOT, output_of
 
 WINDOWS = BUILD / "win-x64"
 RUNTIMES = Path(os.environ["WB_WINDOWS_RUNTIMES"])
+CLASSES = {
+    f"{name}."
+    for source in (ROOT / "tests/csharp/Suite").glob("*.cs")
+    for name in re.findall(r"class (\w+Tests)\b", source.read_text(encoding="utf-8"))
+}
 
 
-def test_the_csharp_suite_passes(tmp_path):
+# .NET has two ways to call a method by reflection, and under Wine 8 each has a fatal fault: an exception cannot leave
+# an interpreted call, and an emitted one cannot be collected. Only MethodTests throws there, and it collects nothing.
+@pytest.mark.parametrize(("way", "classes"), [("Emit", {"MethodTests."}), ("Interpreted", CLASSES - {"MethodTests."})])
+def test_the_csharp_suite_passes(tmp_path, way, classes):
     game = shutil.copytree(BUILD / "csharp/bin/Suite/release", tmp_path / "jeu é 道")
     for built in (
         "worldbit.dll",
@@ -21,8 +31,13 @@ def test_the_csharp_suite_passes(tmp_path):
         "tests/languages/oddity.dll",
     ):
         shutil.copy(WINDOWS / built, game)
+    settings = game / "Worldbit.Tests.runtimeconfig.json"
+    config = json.loads(settings.read_text())
+    config["runtimeOptions"]["configProperties"][f"Switch.System.Reflection.Force{way}Invoke"] = True
+    settings.write_text(json.dumps(config))
     modules = {"WB_TEST_RELAY": game / "worldbit_relay.dll", "WB_TEST_ODDITY": game / "oddity.dll"}
-    assert " 0 failed" in output_of("wine", RUNTIMES / "dotnet/dotnet.exe", game / "Worldbit.Tests.dll", **modules)
+    suite = ["wine", RUNTIMES / "dotnet/dotnet.exe", game / "Worldbit.Tests.dll", *sorted(classes)]
+    assert " 0 failed" in output_of(*suite, DOTNET_TieredCompilation=0, DOTNET_EnableDiagnostics=0, **modules)
 
 
 def test_the_wheel_installs_and_runs_an_example(tmp_path):

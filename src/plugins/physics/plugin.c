@@ -18,7 +18,7 @@ static const uint8_t yes = 1;
     OPTIONAL("sensors", WB_BOOL, sensors, "Finds sensors too.")
 #define HITS WB_ARG("hits", 0, WB_ARG_RESULT | WB_ARG_BUFFER, .type_name = "wb.RayHit")
 #define ENTITIES WB_ARG("entities", WB_ENTITY, WB_ARG_RESULT | WB_ARG_BUFFER)
-// Any other call would count as a change of the settings, and so of the world, even if it is refused.
+// The resource's value is the settings, which only set_gravity changes.
 #define METHOD(name, params, text) WB_METHOD(#name, wbi_physics_##name, params, text, .flags = WB_METHOD_READ_ONLY)
 // clang-format on
 
@@ -42,7 +42,7 @@ static const wb_method_param_desc slide[] = {
     WB_ARG("movement", 0, WB_ARG_RESULT, .type_name = "wb.Movement")};
 
 static const wb_method_desc methods[] = {
-    METHOD(set_gravity, vector, "Sets the current world's gravity."),
+    WB_METHOD("set_gravity", wbi_physics_set_gravity, vector, "Sets the current world's gravity."),
     METHOD(set_velocity, body_vector, "Sets a body's velocity."),
     METHOD(set_angular_velocity, body_rate, "Sets a body's angular velocity, in radians per second."),
     METHOD(apply_force, body_vector, "Pushes a dynamic body at its centre of mass during the next fixed step."),

@@ -106,7 +106,7 @@ CMAKE_demo := -DWB_TESTS=OFF
 CMAKE_release := -DWB_BENCH=ON "-DWB_BENCH_FLAGS=$(BENCH_FLAGS)" "-DEnTT_ROOT=$(CONDA)/peers"
 CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined
 # The suites that test threads.
-CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;snapshot;world"
+CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;plugins;snapshot;world"
 
 # .SECONDARY keeps make from treating the steps of these chains as files to delete.
 .SECONDARY:

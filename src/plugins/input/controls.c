@@ -1,6 +1,7 @@
 // Edges are found as values are fed, so a tap between two frames is not lost. A frame's view is fixed when it begins.
 #include "plugins/input/controls.h"
 
+#include <float.h>
 #include <math.h>
 
 #define DOWN_FROM 0.5f
@@ -21,8 +22,11 @@ wbi_control *wbi_control_find(const wbi_controls *controls, wbi_control_sort sor
     return wbi_map_get(&controls->by_id, wbi_control_id(sort, name));
 }
 
-// A replay knows a control by its id alone. It gets its name and sort when it is first fed or bound.
-static wb_status ensure_id(wbi_controls *controls, uint64_t id, wbi_control **control) {
+wb_status wbi_control_ensure(wbi_controls *controls, wbi_control_sort sort, const char *name, wbi_control **control) {
+    size_t length = strlen(name);
+    if (length == 0 || length > WB_MAX_NAME)
+        return wbi_fail(WB_ERROR_ARGUMENT, "the name '%.40s' must have from 1 to %d bytes", name, WB_MAX_NAME);
+    const uint64_t id = wbi_control_id(sort, name);
     *control = wbi_map_get(&controls->by_id, id);
     if (*control) return WB_OK;
     if (controls->all.count == WBI_MOST_CONTROLS)
@@ -33,18 +37,10 @@ static wb_status ensure_id(wbi_controls *controls, uint64_t id, wbi_control **co
     *control = wbi_alloc_zero(controls->allocator, sizeof **control);
     if (!*control) return WB_ERROR_MEMORY;
     (*control)->seen.control = id;
+    (*control)->sort = sort;
+    memcpy((*control)->name, name, length);
     wbi_array_push(&controls->all, *control);
     wbi_map_put(&controls->by_id, id, *control);
-    return WB_OK;
-}
-
-wb_status wbi_control_ensure(wbi_controls *controls, wbi_control_sort sort, const char *name, wbi_control **control) {
-    size_t length = strlen(name);
-    if (length == 0 || length > WB_MAX_NAME)
-        return wbi_fail(WB_ERROR_ARGUMENT, "the name '%.40s' must have from 1 to %d bytes", name, WB_MAX_NAME);
-    WBI_TRY(ensure_id(controls, wbi_control_id(sort, name), control));
-    if (!(*control)->name[0]) memcpy((*control)->name, name, length);
-    (*control)->sort = sort;
     return WB_OK;
 }
 
@@ -122,11 +118,15 @@ void wbi_controls_unbind(wbi_controls *controls, wbi_control *action, const wbi_
     evaluate(controls, action);
 }
 
+void wbi_input_change_move(wbi_input_change *change, double motion) {
+    change->motion = (float)WBI_MAX(-FLT_MAX, WBI_MIN(change->motion + motion, FLT_MAX));
+}
+
 static void show_fed(wbi_control *control, bool waiting_ends) {
     wbi_input_change fed = control->fed;
     wbi_input_change *waiting = &control->waiting;
     if (waiting_ends) *waiting = (wbi_input_change){0};
-    waiting->motion += fed.motion;
+    wbi_input_change_move(waiting, fed.motion);
     waiting->pressed |= fed.pressed;
     waiting->released |= fed.released;
     control->seen = (wbi_input_state){control->seen.control, control->value, fed.motion,       waiting->motion,
@@ -134,21 +134,14 @@ static void show_fed(wbi_control *control, bool waiting_ends) {
     control->fed = (wbi_input_change){0};
 }
 
-static void show_script(wbi_controls *controls) {
-    for (uint32_t i = 0; i < controls->all.count; i++)
-        controls->all.items[i]->seen = (wbi_input_state){controls->all.items[i]->seen.control};
-    for (uint32_t i = 0; i < controls->script.count; i++) {
-        wbi_control *control = wbi_map_get(&controls->by_id, controls->script.items[i].control);
-        control->seen = controls->script.items[i];
-    }
-}
-
 void wbi_controls_begin_frame(wbi_controls *controls, bool time_stands) {
     controls->steps = 0;
-    controls->is_live = !controls->is_scripted;
+    controls->is_replayed = controls->is_scripted;
     controls->is_scripted = false;
-    if (!controls->is_live) {
-        show_script(controls);
+    if (controls->is_replayed) {
+        const wbi_input_states spent = controls->replayed;
+        controls->replayed = controls->script;
+        controls->script = spent;
         return;
     }
     for (uint32_t i = 0; i < controls->all.count; i++) show_fed(controls->all.items[i], controls->waiting_ends);
@@ -157,14 +150,22 @@ void wbi_controls_begin_frame(wbi_controls *controls, bool time_stands) {
 
 void wbi_controls_begin_step(wbi_controls *controls) {
     controls->steps++;
-    controls->waiting_ends |= controls->is_live;
+    controls->waiting_ends |= !controls->is_replayed;
 }
 
-wbi_input_change wbi_control_change(const wbi_controls *controls, const wbi_control *control, bool in_step) {
-    if (!control || (in_step && controls->steps > 1)) return (wbi_input_change){0};
-    const wbi_input_state *seen = &control->seen;
-    if (in_step) return (wbi_input_change){seen->step_motion, seen->step_pressed, seen->step_released};
-    return (wbi_input_change){seen->motion, seen->pressed, seen->released};
+wbi_input_state wbi_control_seen(const wbi_controls *controls, wbi_control_sort sort, const char *name) {
+    const uint64_t id = wbi_control_id(sort, name);
+    const wbi_control *control = controls->is_replayed ? NULL : wbi_map_get(&controls->by_id, id);
+    for (uint32_t i = 0; controls->is_replayed && i < controls->replayed.count; i++) {
+        if (controls->replayed.items[i].control == id) return controls->replayed.items[i];
+    }
+    return control ? control->seen : (wbi_input_state){id};
+}
+
+wbi_input_change wbi_control_change(const wbi_controls *controls, wbi_input_state seen, bool in_step) {
+    if (in_step && controls->steps > 1) return (wbi_input_change){0};
+    if (in_step) return (wbi_input_change){seen.step_motion, seen.step_pressed, seen.step_released};
+    return (wbi_input_change){seen.motion, seen.pressed, seen.released};
 }
 
 static bool is_at_rest(const wbi_input_state *state) {
@@ -173,25 +174,26 @@ static bool is_at_rest(const wbi_input_state *state) {
 }
 
 wb_status wbi_controls_record(wbi_controls *controls) {
-    WBI_TRY(wbi_array_reserve(controls->allocator, &controls->record, controls->all.count));
+    const uint32_t count = controls->is_replayed ? controls->replayed.count : controls->all.count;
+    WBI_TRY(wbi_array_reserve(controls->allocator, &controls->record, count));
     controls->record.count = 0;
-    for (uint32_t i = 0; i < controls->all.count; i++) {
-        const wbi_input_state *seen = &controls->all.items[i]->seen;
+    for (uint32_t i = 0; i < count; i++) {
+        const wbi_input_state *seen =
+            controls->is_replayed ? &controls->replayed.items[i] : &controls->all.items[i]->seen;
         if (!is_at_rest(seen)) wbi_array_push(&controls->record, *seen);
     }
     return WB_OK;
 }
 
 wb_status wbi_controls_replay(wbi_controls *controls, const wbi_input_state *states, uint64_t count) {
+    if (count > WBI_MOST_CONTROLS)
+        return wbi_fail(WB_ERROR_FULL, "`states` has %" PRIu64 " items, but a record has %d at most: give one frame's",
+                        count, WBI_MOST_CONTROLS);
     for (uint64_t i = 0; i < count; i++) {
         if (!isfinite(states[i].value) || !isfinite(states[i].motion) || !isfinite(states[i].step_motion))
             return wbi_fail(WB_ERROR_ARGUMENT, "state %" PRIu64 " holds a number that is not finite", i);
     }
     WBI_TRY(wbi_array_reserve(controls->allocator, &controls->script, count));
-    for (uint64_t i = 0; i < count; i++) {
-        wbi_control *control;
-        WBI_TRY(ensure_id(controls, states[i].control, &control));
-    }
     controls->script.count = 0;
     for (uint64_t i = 0; i < count; i++) wbi_array_push(&controls->script, states[i]);
     controls->is_scripted = true;
@@ -205,5 +207,6 @@ void wbi_controls_free(wbi_controls *controls) {
     wbi_map_free(&controls->by_id, allocator);
     wbi_array_free(allocator, &controls->bindings);
     wbi_array_free(allocator, &controls->script);
+    wbi_array_free(allocator, &controls->replayed);
     wbi_array_free(allocator, &controls->record);
 }

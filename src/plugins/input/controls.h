@@ -26,6 +26,8 @@ typedef struct wbi_input_state {
     uint8_t step_pressed, step_released;
 } wbi_input_state;
 
+typedef WBI_ARRAY(wbi_input_state) wbi_input_states;
+
 // What happened to a control in some span of time.
 typedef struct wbi_input_change {
     float motion;
@@ -33,7 +35,7 @@ typedef struct wbi_input_change {
 } wbi_input_change;
 
 typedef struct wbi_control {
-    wbi_input_state seen;     // By the current frame.
+    wbi_input_state seen;     // By the last live frame.
     float value;              // As last fed.
     wbi_input_change fed;     // Since the last live frame began.
     wbi_input_change waiting; // For a fixed step.
@@ -52,10 +54,11 @@ typedef struct wbi_controls {
     WBI_ARRAY(wbi_control *) all;
     wbi_map by_id;
     WBI_ARRAY(wbi_input_binding) bindings;
-    WBI_ARRAY(wbi_input_state) script; // What the next frame is to see, if `is_scripted`.
-    WBI_ARRAY(wbi_input_state) record;
+    wbi_input_states script;   // What the next frame is to see, if `is_scripted`.
+    wbi_input_states replayed; // What the current frame sees, if `is_replayed`, in place of what was fed.
+    wbi_input_states record;
     bool is_scripted;
-    bool is_live;      // The current frame sees what was fed.
+    bool is_replayed;
     bool waiting_ends; // The last live frame had a fixed step, or could have none.
     uint32_t steps;    // Begun in the current frame.
 } wbi_controls;
@@ -63,7 +66,7 @@ typedef struct wbi_controls {
 // FNV-1a over the sort and the name in ASCII lower case. Stored recordings hold it, so it never changes.
 uint64_t wbi_control_id(wbi_control_sort sort, const char *name);
 
-// NULL if it was never fed, bound or replayed.
+// NULL if it was never fed or bound.
 wbi_control *wbi_control_find(const wbi_controls *controls, wbi_control_sort sort, const char *name);
 wb_status wbi_control_ensure(wbi_controls *controls, wbi_control_sort sort, const char *name, wbi_control **control);
 
@@ -85,8 +88,14 @@ void wbi_controls_unbind(wbi_controls *controls, wbi_control *action, const wbi_
 void wbi_controls_begin_frame(wbi_controls *controls, bool time_stands);
 void wbi_controls_begin_step(wbi_controls *controls);
 
-// What the frame, or the fixed step, sees to have happened. `control` may be NULL.
-wbi_input_change wbi_control_change(const wbi_controls *controls, const wbi_control *control, bool in_step);
+// What the current frame sees of a control, which is at rest if it is unknown.
+wbi_input_state wbi_control_seen(const wbi_controls *controls, wbi_control_sort sort, const char *name);
+
+// What the frame, or the fixed step, sees to have happened.
+wbi_input_change wbi_control_change(const wbi_controls *controls, wbi_input_state seen, bool in_step);
+
+// Motion stays finite however much of it adds up, so that every record can be replayed.
+void wbi_input_change_move(wbi_input_change *change, double motion);
 
 // Fills `record` with the controls that the current frame does not see at rest.
 wb_status wbi_controls_record(wbi_controls *controls);

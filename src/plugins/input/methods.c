@@ -45,7 +45,7 @@ static wb_status move_pointer(wbi_input *self, float x, float y, const char *nam
     wbi_control *pair[2];
     WBI_TRY(ensure_pair(self, WBI_CONTROL_POINTER_X, name, xy, pair));
     for (uint32_t i = 0; i < 2; i++) {
-        if (pair[i]->is_placed) pair[i]->fed.motion += xy[i] - pair[i]->value;
+        if (pair[i]->is_placed) wbi_input_change_move(&pair[i]->fed, (double)xy[i] - pair[i]->value);
         pair[i]->value = xy[i];
         pair[i]->is_placed = true;
     }
@@ -56,21 +56,20 @@ static wb_status scroll(wbi_input *self, float x, float y, const char *name) {
     const float xy[] = {x, y};
     wbi_control *pair[2];
     WBI_TRY(ensure_pair(self, WBI_CONTROL_WHEEL_X, name, xy, pair));
-    for (uint32_t i = 0; i < 2; i++) pair[i]->fed.motion += xy[i];
+    for (uint32_t i = 0; i < 2; i++) wbi_input_change_move(&pair[i]->fed, xy[i]);
     return WB_OK;
 }
 
 // Reading controls
 
 static float value_of(const wbi_input *self, wbi_control_sort sort, const char *name) {
-    const wbi_control *control = wbi_control_find(&self->controls, sort, name);
-    return control ? control->seen.value : 0;
+    return wbi_control_seen(&self->controls, sort, name).value;
 }
 
 static wbi_input_change change_of(const wbi_input *self, wbi_control_sort sort, const char *name) {
     wb_app_info info = {.struct_size = sizeof info};
     bool in_step = wb_app_describe(self->service.app, &info) == WB_OK && info.in_fixed_step;
-    return wbi_control_change(&self->controls, wbi_control_find(&self->controls, sort, name), in_step);
+    return wbi_control_change(&self->controls, wbi_control_seen(&self->controls, sort, name), in_step);
 }
 
 static wb_status down(wbi_input *self, const char *name, uint8_t *result) {
@@ -121,9 +120,14 @@ static wb_status wheel(wbi_input *self, const char *name, float *x, float *y) {
 
 // Actions
 
-static wb_status check_action(const wbi_input *self, const char *name) {
+static wb_status check_bound(const wbi_input *self, const char *name) {
     if (wbi_control_find(&self->controls, WBI_CONTROL_ACTION, name)) return WB_OK;
     return wbi_fail(WB_ERROR_MISSING, "there is no action '%.255s': bind a control to it first", name);
+}
+
+// A record leaves out the actions that are at rest, and its bindings need not be this app's.
+static wb_status check_action(const wbi_input *self, const char *name) {
+    return self->controls.is_replayed ? WB_OK : check_bound(self, name);
 }
 
 static wb_status bind(wbi_input *self, const char *action, const char *control, float scale, float dead_zone) {
@@ -134,7 +138,7 @@ static wb_status bind(wbi_input *self, const char *action, const char *control, 
 }
 
 static wb_status unbind(wbi_input *self, const char *action, const char *name) {
-    WBI_TRY(check_action(self, action));
+    WBI_TRY(check_bound(self, action));
     const wbi_control *control = *name ? wbi_control_find(&self->controls, WBI_CONTROL_PLAIN, name) : NULL;
     if (control || !*name)
         wbi_controls_unbind(&self->controls, wbi_control_find(&self->controls, WBI_CONTROL_ACTION, action), control);

@@ -184,6 +184,33 @@ TEST_F(Input, AStoredRecordNamesItsControlsForGood) {
     EXPECT_EQ(next("space"), "dp");
 }
 
+TEST_F(Input, AReplayNeedsNoBindingsAndUsesUpNoControls) {
+    struct State {
+        uint64_t control;
+        float value, motion, step_motion;
+        uint8_t edges[4];
+    };
+    std::vector<State> states(4097);
+    for (size_t i = 0; i < states.size(); i++) states[i] = {i, 1, 0, 0, {}};
+    EXPECT_EQ(input("replay", argument(game.type("InputState"), states.data(), 4097)), WB_ERROR_FULL);
+    ASSERT_OK(input("replay", argument(game.type("InputState"), states.data(), 4096)));
+    EXPECT_EQ(next("jump", "action_"), "");
+    EXPECT_EQ(input.ask<wb_argument>("record").count, 4096u);
+    ASSERT_OK(input("press", "space"));
+    EXPECT_EQ(next("space"), "dp");
+    bool down = false;
+    EXPECT_EQ(input("action_down", "jump", &down), WB_ERROR_MISSING);
+}
+
+TEST_F(Input, MotionStaysFiniteSoThatItsRecordCanBeReplayed) {
+    for (const float x : {-3e38f, 3e38f}) {
+        ASSERT_OK(input("move_pointer", x, 0));
+        ASSERT_OK(input("scroll", 3e38f, 0));
+    }
+    game.update();
+    EXPECT_OK(input("replay", input.ask<wb_argument>("record")));
+}
+
 TEST_F(Input, PlayInEditorHasTheEditorsActions) {
     ASSERT_OK(wb_app_set_context(game, WB_CONTEXT_EDITOR));
     ASSERT_OK(input("bind", "jump", "space"));

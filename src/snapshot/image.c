@@ -218,6 +218,7 @@ wb_status wbi_image_capture(wbi_image *image) {
     release_values(image);
     if (fresh.memory != image->memory) wbi_slab_release(image->memory);
     capture_all(&(capture){image->world, image->scope, fresh.memory, 0}, &fresh);
+    fresh.default_cluster = image->world->default_cluster;
     *image = fresh;
     return WB_OK;
 }

@@ -64,7 +64,8 @@ typedef struct wbi_image {
     wbi_stream *streams;
     uint64_t seed;
     uint32_t cluster_count, chunk_count, resource_count, channel_count, stream_count;
-    bool is_patched; // By a delta, which knows nothing of transient links.
+    uint32_t default_cluster; // Not 0 if it was made while a level was being built.
+    bool is_patched;          // By a delta, which knows nothing of transient links.
 } wbi_image;
 
 // Replaces the image by the world's present state, or leaves it as it was. The world has been through

@@ -108,7 +108,10 @@ static wb_status run(wbi_load *load) {
                               load->desc.migration_count));
     WBI_TRY(wbi_load_bind(load));
     if (load->desc.flags & WB_LOAD_AS_NEW) return wbi_load_as_new(load);
-    return wbi_scope_is_whole(load->snapshot->info.scope) ? wbi_load_whole(load) : wbi_load_part(load);
+    if (!wbi_scope_is_whole(load->snapshot->info.scope)) return wbi_load_part(load);
+    if (!load->world->default_cluster) return wbi_load_whole(load);
+    return wbi_fail(WB_ERROR_BUSY, "cannot replace the world while a level is being built into it: load as new, or "
+                                   "outside the level's function");
 }
 
 wb_status wbi_load_snapshot(wbi_world *world, const wbi_snapshot *snapshot, const wb_load_desc *desc,

@@ -259,6 +259,9 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
     if (flags & ~(uint32_t)WB_RESTORE_REPORT)
         return wbi_fail(WB_ERROR_ARGUMENT, "the restore has unknown flags, 0x%x", flags);
     WBI_TRY(wbi_world_check_idle(world, "restore the world"));
+    if (world->default_cluster && image->default_cluster != world->default_cluster && !image->scope->some_clusters)
+        return wbi_fail(WB_ERROR_BUSY, "cannot restore the world to before a level that is being built into it: do "
+                                       "that outside the level's function");
     restoring r = {image, world, WB_OK};
     WBI_TRY(prepare(&r));
     wbi_image before = {.world = world, .scope = image->scope};

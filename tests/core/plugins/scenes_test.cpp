@@ -187,6 +187,27 @@ TEST(Scenes, AFailedLoadLeavesTheGameAsItWas) {
     EXPECT_EQ(app.status("two"), UNLOADED);
 }
 
+TEST(Scenes, AFunctionCannotReplaceTheWorldThatItBuildsInto) {
+    Stage app;
+    EXPECT_OK(app.scenes("load", "one"));
+    const std::string before = saved(app.world());
+    wb_checkpoint earlier = 0;
+    EXPECT_OK(wb_checkpoint_create(app.world(), nullptr, &earlier));
+    EXPECT_OK(add_level(app, "continue", [&](wb_world into) {
+        EXPECT_FAILS(wb_load(into, before.data(), before.size(), nullptr, nullptr), WB_ERROR_BUSY, "being built");
+        EXPECT_FAILS(wb_restore(into, earlier, 0), WB_ERROR_BUSY, "being built");
+        wb_checkpoint own = 0;
+        EXPECT_OK(wb_checkpoint_create(into, nullptr, &own));
+        EXPECT_OK(wb_restore(into, own, 0));
+        EXPECT_OK(wb_checkpoint_destroy(own));
+    }));
+    EXPECT_OK(app.scenes("load", "continue"));
+    EXPECT_EQ(app.active(), "continue");
+    EXPECT_OK(wb_restore(app.world(), earlier, 0));
+    EXPECT_EQ(saved(app.world()), before);
+    EXPECT_OK(wb_checkpoint_destroy(earlier));
+}
+
 TEST(Scenes, ASystemsRequestHappensOnceWhenTheNextFrameBegins) {
     Stage app;
     const char *wanted = "two";

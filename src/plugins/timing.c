@@ -75,6 +75,11 @@ wb_status wbi_adopt(wb_world world, const wb_entity *children, uint32_t count, c
     return status == WB_OK ? spawned : status;
 }
 
+bool wbi_is_queueing(wb_world world) {
+    wb_world_info info = {.struct_size = sizeof info};
+    return wb_world_describe(world, &info) == WB_OK && info.in_callback;
+}
+
 bool wbi_is_unborn(wb_world world, wb_entity entity, wb_type component) {
     return wb_entity_status(world, entity) == WB_ENTITY_LOADED && !wb_has(world, entity, component);
 }

@@ -52,6 +52,9 @@ wb_status wbi_abandon(wb_world world, const wb_entity *entities, uint32_t count)
 wb_status wbi_adopt(wb_world world, const wb_entity *children, uint32_t count, const wb_entity *parents,
                     wb_status spawned);
 
+// Whether this is inside an observer, where changes wait for their turn.
+bool wbi_is_queueing(wb_world world);
+
 // Whether an entity that was just spawned with a component has yet to get it, because that was in an observer.
 bool wbi_is_unborn(wb_world world, wb_entity entity, wb_type component);
 

@@ -23,14 +23,13 @@ static void drop_unborn(wbi_timers *self, bool world_is_same) {
     wbi_map_free(&self->unborn, &self->service.allocator);
 }
 
-void wbi_pages_forget_unborn(wbi_timers *self) {
-    if (self->unborn.count) drop_unborn(self, true);
-}
-
 void wbi_timers_sync(wbi_timers *self) {
-    wbi_sync found = wbi_service_sync(&self->service);
-    if (found != WBI_SYNC_SAME) drop_unborn(self, found == WBI_SYNC_REPLACED);
-    if (found == WBI_SYNC_NEW_WORLD) wbi_queries_drop(self->queries, WBI_PAGE_QUERY_COUNT);
+    if (wbi_service_sync(&self->service) == WBI_SYNC_NEW_WORLD) {
+        drop_unborn(self, false);
+        wbi_queries_drop(self->queries, WBI_PAGE_QUERY_COUNT);
+    }
+    // Outside observers, a page that is still unborn was lost with its cascade.
+    if (self->unborn.count && !wbi_is_queueing(self->service.world)) drop_unborn(self, true);
 }
 
 void wbi_timers_close(void *object) {
@@ -80,8 +79,14 @@ bool wbi_timer_is_orphan(wb_world world, const wbi_timer *timer) {
     return timer->tied && wb_entity_status(world, timer->entity) == WB_ENTITY_DEAD;
 }
 
+// Its entity is gone if the cascade that was to furnish it was stopped.
+static unborn_page *unborn_of(const wbi_timers *self, wb_entity entity) {
+    unborn_page *page = wbi_map_get(&self->unborn, entity);
+    return page && wb_entity_status(self->service.world, entity) == WB_ENTITY_LOADED ? page : NULL;
+}
+
 static wbi_timer_page *page_of(const wbi_timers *self, wb_entity entity) {
-    unborn_page *unborn = wbi_map_get(&self->unborn, entity);
+    unborn_page *unborn = unborn_of(self, entity);
     if (unborn) return &unborn->value;
     wb_type type = self->types[WBI_TIMERS_PAGE];
     return entity && wb_has(self->service.world, entity, type) ? wb_mut(self->service.world, entity, type) : NULL;
@@ -105,7 +110,7 @@ static wb_entity first_with_room(wb_world world, const wb_batch *batch, uint32_t
 
 // `*found` stays 0 if there is none.
 static wb_status find_room(wbi_timers *self, uint32_t cluster, uint32_t clock, wb_entity *found) {
-    const unborn_page *newest = wbi_map_get(&self->unborn, self->newest_unborn);
+    const unborn_page *newest = unborn_of(self, self->newest_unborn);
     if (newest && newest->cluster == cluster && newest->clock == clock &&
         has_room(self->newest_unborn, &newest->value)) {
         *found = self->newest_unborn;
@@ -236,8 +241,9 @@ wb_status wbi_timers_list(wbi_timers *self, wb_entity entity) {
     }
     wb_status closed = wb_loop_close(loop);
     for (uint32_t i = 0; status == WB_OK && i < self->unborn.capacity; i++) {
-        const unborn_page *page = self->unborn.entries[i].value;
-        if (page) status = list_page(self, self->unborn.entries[i].key, &page->value, entity);
+        const wbi_map_entry *entry = &self->unborn.entries[i];
+        const unborn_page *page = entry->value ? unborn_of(self, entry->key) : NULL;
+        if (page) status = list_page(self, entry->key, &page->value, entity);
     }
     return status == WB_OK ? closed : status;
 }

@@ -96,9 +96,6 @@ wb_status wbi_pages_query(wbi_timers *self, uint32_t which, wb_query *query);
 // The observer of a page's component being added.
 wb_status wbi_page_born(void *user, const wb_notice *notice);
 
-// Drops the unborn pages. Outside observers, any that is left will never be born.
-void wbi_pages_forget_unborn(wbi_timers *self);
-
 // Puts a timer in a page, whose clock gives its `start`. With `follows` it gets a page of its own, a child of the
 // owner.
 wb_status wbi_timer_add(wbi_timers *self, wbi_timer timer, const wbi_owner *owner, uint32_t clock, bool follows,

@@ -121,7 +121,6 @@ static wb_status deliver(wbi_timers *self) {
 
 wb_status wbi_timers_tick(wbi_timers *self, uint32_t clock) {
     wbi_timers_sync(self);
-    wbi_pages_forget_unborn(self);
     wb_query query;
     wb_loop loop;
     WBI_TRY(wbi_pages_query(self, WBI_PAGES_RUNNING + clock, &query));

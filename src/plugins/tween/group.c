@@ -69,6 +69,8 @@ static wb_status lay_out(wbi_tweens *self, roster *r, bool in_sequence) {
         members[i] = (wbi_tween_member){member.tween, in_sequence ? timing->duration : 0};
         timing->duration = WBI_MAX(timing->duration, members[i].start + wbi_tween_length(&member.timing));
         timing->depth = (uint8_t)WBI_MAX(timing->depth, member.timing.depth + 1);
+        // So that unloading one member's cluster does not end the others.
+        if (member.owner.cluster != r->facts.owner.cluster) r->facts.owner.cluster = 0;
         r->facts.owner.entity = common_ancestor(world, r->facts.owner.entity, member.owner.entity);
     }
     return WB_OK;

@@ -5,7 +5,8 @@ void wbi_tweens_sync(wbi_tweens *self) {
     wbi_sync found = wbi_service_sync(&self->service);
     if (found == WBI_SYNC_SAME) return;
     wbi_fields_forget(&self->fields, &self->service.allocator);
-    self->unborn.count = 0;
+    // An unload moves the epoch in the middle of a cascade, whose births are still to come.
+    if (found == WBI_SYNC_NEW_WORLD || !wbi_is_queueing(self->service.world)) self->unborn.count = 0;
     if (found == WBI_SYNC_NEW_WORLD) wbi_queries_drop(self->queries, WBI_TWEEN_QUERY_COUNT);
 }
 

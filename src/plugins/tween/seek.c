@@ -80,19 +80,25 @@ static wb_status move(wbi_tweens *self, const wbi_tween_node *node, wbi_tween_po
 
 static wb_status seek(journey *j, const wbi_tween_node *node, double time, bool quiet, outcome *result);
 
-static wb_status seek_member(journey *j, const wbi_tween_member *member, double time, bool quiet) {
+// Queries skip a tween whose cluster is inactive, but a group finds its members by id.
+static bool is_asleep(wb_world world, wb_entity tween) {
+    wb_entity_info info = {.struct_size = sizeof info};
+    return wb_entity_describe(world, tween, &info) == WB_OK &&
+           wb_cluster_state(world, info.cluster) == WB_CLUSTER_INACTIVE;
+}
+
+static wb_status seek_member(journey *j, const wbi_tween_member *member, double time, bool quiet, outcome *result) {
     const wbi_tweens *self = j->tweens;
     wb_world world = self->service.world;
     wbi_tween_node node = {member->tween, .timing = wb_mut(world, member->tween, self->types[WBI_TWEEN_TIMING])};
     if (!node.timing) return WB_OK;
     double own = time < 0 || time - member->start < -WBI_TIME_SLACK ? WBI_UNBEGUN : WBI_MAX(time - member->start, 0);
     if (is_over(node.timing, own)) own = wbi_tween_length(node.timing);
-    if (own == node.timing->elapsed) return WB_OK;
+    if (own == node.timing->elapsed || is_asleep(world, node.tween)) return WB_OK;
     node.owner = wb_target(world, node.tween, WB_CHILD_OF);
     if (wb_has(world, node.tween, self->types[WBI_TWEEN_MOTION]))
         node.motion = wb_mut(world, node.tween, self->types[WBI_TWEEN_MOTION]);
-    outcome result = ARRIVED;
-    return seek(j, &node, own, quiet, &result);
+    return seek(j, &node, own, quiet, result);
 }
 
 // The members of a group, and the time within a leg that they were last put at.
@@ -115,8 +121,9 @@ static wb_status sweep(journey *j, troupe *t, double time, bool quiet) {
             t->has_any |= wb_entity_status(world, member->tween) == WB_ENTITY_UNLOADED;
             continue;
         }
-        t->has_any = true;
-        WBI_TRY(seek_member(j, member, time, quiet || backwards));
+        outcome result = ARRIVED;
+        WBI_TRY(seek_member(j, member, time, quiet || backwards, &result));
+        t->has_any |= result != ENDED;
     }
     return WB_OK;
 }
@@ -146,7 +153,10 @@ static wb_status play_group(journey *j, const wbi_tween_node *node, wbi_tween_po
                             bool quiet, outcome *result) {
     const wbi_tweens *self = j->tweens;
     wb_world world = self->service.world;
-    if (!wb_has(world, node->tween, self->types[WBI_TWEEN_GROUP])) return WB_OK;
+    if (!wb_has(world, node->tween, self->types[WBI_TWEEN_GROUP])) {
+        if (!node->owner) *result = ENDED; // A wait whose entity died before the two were linked.
+        return WB_OK;
+    }
     const wb_list *list = wb_get(world, node->tween, self->types[WBI_TWEEN_GROUP]);
     troupe t = {node->tween};
     t.members = wb_list_items(world, *list, self->types[WBI_TWEEN_MEMBER], &t.count);

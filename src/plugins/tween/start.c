@@ -71,11 +71,6 @@ static wb_status read_value(const wb_argument *values, const char *name, const d
     return isfinite(*value) ? WB_OK : wbi_fail(WB_ERROR_ARGUMENT, "`%s` is %g: give a finite number", name, *value);
 }
 
-static bool is_queueing(wb_world world) {
-    wb_world_info info = {.struct_size = sizeof info};
-    return wb_world_describe(world, &info) == WB_OK && info.in_callback;
-}
-
 static wb_status fill_item(const wbi_tweens *self, const draft *d, uint32_t index) {
     static const char *const end_names[] = {[WBI_FROM_TO] = "end", [WBI_TO] = "value", [WBI_BY] = "amount"};
     const wbi_tween_order *order = d->order;
@@ -86,7 +81,7 @@ static wb_status fill_item(const wbi_tweens *self, const draft *d, uint32_t inde
     WBI_TRY(wbi_seconds_check("delay", d->facts[index].timing.delay));
     if (!order->component) return WB_OK;
     // In an observer the component may be on its way, so there its absence only ends the tween.
-    if (!wb_has(world, entity, order->component) && !is_queueing(world)) {
+    if (!wb_has(world, entity, order->component) && !wbi_is_queueing(world)) {
         return wbi_fail(WB_ERROR_MISSING, "entity %" PRIu64 " has no %s: add it first", entity,
                         wb_type_describe(world, order->component)->name);
     }

@@ -169,6 +169,36 @@ TEST(Timers, CanBeStartedAndUsedInObservers) {
     EXPECT_EQ(copy.after(1), (Tags{3, 3}));
 }
 
+TEST(Timers, ThoseOfAnObserverOutlastAnUnloadInItsCascade) {
+    const Alarm game;
+    const wb_entity other = game.spawn_in(0);
+    game.observe(WB_ON_ADD, VELOCITY, [&](wb_entity) {
+        EXPECT_OK(wb_unload(game.world(), other));
+        EXPECT_OK(game.timers("cancel", game.delay(1, 1)));
+        game.delay(1, 2);
+    });
+    EXPECT_OK(wb_add(game.world(), game.spawn_in(0), VELOCITY, nullptr));
+    EXPECT_EQ(game.after(1), Tags{2});
+}
+
+TEST(Timers, NoneJoinsAPageThatWasLostWithItsCascade) {
+    const Alarm game;
+    const wb_entity entity = game.spawn_in(0);
+    int calls = 0;
+    game.observe(WB_ON_TRIGGER, KEY, [&](wb_entity) {
+        if (++calls == 1) {
+            EXPECT_OK(wb_trigger(game.world(), entity, KEY, nullptr));
+        } else {
+            game.delay(1, static_cast<uint64_t>(calls));
+        }
+        for (int i = 0; calls == 2 && i < 101000; i++) wb_remove(game.world(), entity, POSITION);
+    });
+    EXPECT_EQ(wb_trigger(game.world(), entity, KEY, nullptr), WB_PARTIAL_CASCADE);
+    EXPECT_OK(wb_trigger(game.world(), entity, KEY, nullptr));
+    game.delay(1, 4);
+    EXPECT_EQ(game.after(1), (Tags{3, 4}));
+}
+
 TEST(Timers, BadArgumentsAreNamedAndChangeNothing) {
     const Alarm game;
     const wb_entity entity = game.spawn_in(0), dead = game.spawn_in(0), unloaded = game.spawn_in(0);

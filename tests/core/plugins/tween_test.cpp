@@ -269,6 +269,44 @@ TEST(Tween, JustEndsWithItsEntityOrComponent) {
     for (const wb_entity id : ids) EXPECT_FALSE(game.active(id));
 }
 
+TEST(Tween, JustEndsIfItStartsAsItsEntityDies) {
+    const Stage game;
+    game.observe(WB_ON_REMOVE, POSITION, [&](wb_entity entity) {
+        game.tween.ask<wb_entity>("wait", entity, 1.0);
+        game.group("sequence", {game.tween.ask<wb_entity>("wait", entity, 1.0), game.start("to", entity, "x", 1, 1)});
+    });
+    EXPECT_OK(wb_destroy(game.world(), game.hero));
+    game.update(3);
+    EXPECT_EQ(game.completed(), Ids{});
+    EXPECT_EQ(population(game.world()), 0u);
+}
+
+TEST(Tween, AMembersClusterSleepsAndGoesWithoutTheOthers) {
+    const Stage game;
+    const wb_entity guest = game.spawn_in(1);
+    game.group("parallel", {game.start("to", guest, "x", 8, 8), game.to("x", 8, 8)});
+    for (const bool awake : {false, true}) {
+        EXPECT_OK(wb_cluster_set_active(game.world(), 1, awake));
+        game.update(1);
+        EXPECT_EQ(game.at(guest).x, awake ? 2 : 0);
+    }
+    EXPECT_OK(wb_cluster_free(game.world(), 1));
+    EXPECT_EQ(game.path({1}), Xs{3});
+}
+
+TEST(Tween, OneOfAnObserverIsKnownAcrossAnUnloadInItsCascade) {
+    const Stage game;
+    const wb_entity other = game.spawn_in(0);
+    wb_entity started = 0;
+    game.observe(WB_ON_TRIGGER, KEY, [&](wb_entity) { EXPECT_TRUE(game.active(started)); });
+    game.observe(WB_ON_ADD, VELOCITY, [&](wb_entity entity) {
+        EXPECT_OK(wb_unload(game.world(), other));
+        EXPECT_OK(wb_trigger(game.world(), entity, KEY, nullptr));
+        started = game.to("x", 1, 1);
+    });
+    EXPECT_OK(wb_add(game.world(), game.hero, VELOCITY, nullptr));
+}
+
 TEST(Tween, CountsAsAChangeOnlyWhileItWrites) {
     const Stage game;
     const wb_type local = game.type("LocalTransform");

@@ -246,6 +246,19 @@ static wb_status perform(call *c, wbi_app_resource *resource, wb_argument *args,
     return outcome;
 }
 
+// A compiled plugin works on the app's current world, and would take another world's entities for that one's.
+static wb_status check_world_is_current(const wbi_app *app, const wb_type_desc *resource,
+                                        const wb_method_desc *method) {
+    if (!app->travel.is_filling || !(resource->flags & WB_TYPE_SEALED)) return WB_OK;
+    bool needs_world = resource->flags & WB_TYPE_WORLD_SCOPE;
+    for (uint32_t i = 0; i < method->param_count; i++) needs_world |= method->params[i].type == WB_ENTITY;
+    if (!needs_world) return WB_OK;
+    return wbi_fail(WB_ERROR_BUSY,
+                    "%s.%s works on the current world, and a travel is still building the next: call it after the "
+                    "travel, or load the level as a scene",
+                    resource->name, method->name);
+}
+
 wb_status wbi_method_call(wbi_app *app, wb_type type, const char *name, wb_argument *args, uint32_t count) {
     wbi_app_resource *resource = wbi_app_resource_find(app, type);
     if (!resource) return wbi_error_status();
@@ -254,6 +267,7 @@ wb_status wbi_method_call(wbi_app *app, wb_type type, const char *name, wb_argum
     uint32_t index = find_method(all, name);
     if (index == all->method_count)
         return wbi_fail(WB_ERROR_MISSING, "the resource %s has no method '%s'", owner, name);
+    WBI_TRY(check_world_is_current(app, resource->desc, &all->methods[index]));
 
     wbi_part *definition = &resource->definition->part;
     wbi_part *insertion = resource->insertion;

@@ -193,7 +193,9 @@ static wb_status hop(wbi_app *app, wbi_trip *trip, bool to_transition, wbi_error
     WBI_TRY(wbi_worlds_create(app, &app->world_config, &next));
     wbi_reading at_once = {0};
     if (level) level->running++;
+    app->travel.is_filling = true;
     wb_status status = fill_world(app, trip, level, to_transition ? &at_once : &trip->reading, next);
+    app->travel.is_filling = false;
     wbi_error cause;
     cause.status = WB_OK;
     if (status != WB_OK && level) wbi_note_failure(&cause, wbi_blame(status, "level '%s'", level->spec->name), status);

@@ -16,6 +16,7 @@ typedef struct wbi_travel {
     wbi_trip *last, *last_remote; // They may be the same one.
     char *default_level;
     bool is_advancing;
+    bool is_filling; // Callbacks are working on a world that is not the current one yet.
 } wbi_travel;
 
 wb_status wbi_travel_init(wbi_app *app, const char *default_level);

@@ -58,7 +58,8 @@ WB_API wb_status wb_level_list(wb_app app, const char **out, uint32_t capacity, 
 
 /// Adds the level that `url` names to the current world, all or nothing. Its snapshot is loaded as new into `cluster`,
 /// which must be registered. Its function then gets the current world, in which whatever is meant for cluster 0
-/// meanwhile goes to `cluster`; if that fails, the world and the resources are restored, which ends open loops.
+/// meanwhile goes to `cluster`; if that fails, the world and the resources are restored, which ends open loops. The
+/// function cannot replace the world by a load, or restore an earlier checkpoint.
 WB_API wb_status wb_level_merge(wb_app app, const char *url, uint32_t cluster);
 
 /// What a URL takes over from the last one. `?-key` drops the options that start with `key`.

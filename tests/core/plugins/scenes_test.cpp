@@ -259,6 +259,20 @@ TEST(Scenes, RollbackAndQuickLoadBringBackScenesSleepAndRequests) {
     }
 }
 
+TEST(Scenes, ALevelThatATravelBuildsCannotReachTheOldWorldThroughAPlugin) {
+    Stage stage;
+    const Methods tween(stage, "Tween");
+    const wb_entity resident = spawn(stage.world());
+    ASSERT_OK(add_level(stage, "next", [&](wb_world next) {
+        const wb_entity newcomer = spawn(next);
+        EXPECT_EQ(newcomer, resident);
+        EXPECT_FAILS(tween("to", newcomer, POSITION, "x", 1, 1), WB_ERROR_BUSY, "after the travel");
+        EXPECT_OK(Methods(stage, "Input")("bind", "jump", "space"));
+    }));
+    stage.go("next");
+    EXPECT_OK(tween("to", resident, POSITION, "x", 1, 1));
+}
+
 TEST(Scenes, TravelGivesANewWorldWithOneScene) {
     Stage app;
     spawn(app.world());

@@ -5,6 +5,7 @@
 #   make lint     check formatting, static analysis, types, compiler warnings and the floor rule
 #   make check    run the slower gates: the tests under ASan with UBSan, and under TSan
 #   make packages build the packages and the builds for other platforms, and try each
+#   make fuzz     run each fuzz target for FUZZ_SECONDS; FUZZ_TARGETS chooses some
 #   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
 #   make wrappers rewrite the plugins' generated wrappers, after a change to their descriptors
@@ -137,6 +138,21 @@ check-asan: tree-asan
 # Older TSan runtimes cannot start under the address randomisation of newer kernels.
 check-tsan: tree-tsan
 	$$(setarch -R true 2>/dev/null && echo setarch -R) $(CTEST) "$(BUILD)/tsan"
+
+# Fuzzing
+
+FUZZ_TARGETS ?= snapshot delta descriptors url spark efkproj baked calls methods
+FUZZ_SECONDS ?= 600
+APT_fuzz := $(APT_GTEST) clang:clang libclang-rt-dev
+CMAKE_fuzz := $(SANITIZED) -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+	-DWB_SANITIZE=address,undefined,fuzzer-no-link -DWB_TEST_SUITES=none -DWB_EXAMPLES=OFF
+
+.PHONY: fuzz
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+fuzz-%: tree-fuzz
+	mkdir -p "$(BUILD)/corpus/$*"
+	cd "$(BUILD)/corpus" && UBSAN_OPTIONS=print_stacktrace=1 "$(BUILD)/fuzz/tests/fuzz/worldbit_fuzz" --$* \
+		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$*- $*
 
 # Demo and benchmark
 

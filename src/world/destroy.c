@@ -43,10 +43,9 @@ WBI_INLINE bool erase_plainly(wbi_world *world, wbi_chunk *chunk, uint32_t row) 
     const uint32_t harmless = WBI_PIECES | WBI_HEARS_ADD | WBI_HEARS_SET | WBI_HIDES;
     if ((chunk->flags & ~harmless) | world->objects.count || world->queries.open_loops.first) return false;
     if (chunk->stamps[row] >= WBI_LAST_GENERATION * 4 || !(chunk->stamps[row] & WBI_LOADED)) return false;
-    for (wbi_column *const *column = chunk->columns.items, *const *end = column + chunk->columns.count; column != end;
-         column++) {
+    wbi_column *const *column = chunk->columns.items;
+    for (uint32_t left = chunk->columns.count; left > 0; left--, column++)
         wbi_bitmap_remove(&(*column)->present, row / 64, wbi_bit(row), &(*column)->store->chunks, chunk->index);
-    }
     wbi_slot_vacate(&world->storage, chunk, row);
     return true;
 }

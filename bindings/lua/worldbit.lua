@@ -13,7 +13,6 @@ end
 
 local apps = require "worldbit.app"
 local errors = require "worldbit.errors"
-local fields = require "worldbit.fields"
 local methods = require "worldbit.methods"
 local snapshots = require "worldbit.snapshot"
 local systems = require "worldbit.systems"
@@ -44,14 +43,13 @@ local wb = {
     event = types.event,
     relation = types.relation,
     resource = types.resource,
-    describe = types.describe,
+    describe_type = types.describe,
     type_of = values.type_of,
     copy = values.copy,
     buffer = methods.buffer,
     override = require("worldbit.opaque").override,
-    scalars = fields.scalars,
 
-    Default = types.Default,
+    DefaultKind = types.DefaultKind,
     Disabled = types.Disabled,
     Abstract = types.Abstract,
     ChildOf = types.ChildOf,
@@ -68,7 +66,7 @@ local wb = {
     optional = terms.optional,
     with = terms.with,
     without = terms.without,
-    any = terms.any,
+    any_of = terms.any_of,
     added = terms.added,
     changed = terms.changed,
     removed = terms.removed,

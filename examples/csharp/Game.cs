@@ -45,7 +45,7 @@ namespace Worldbit.Examples
     {
         public static void Run()
         {
-            using App app = new App().AddPlugins(new RacePlugin());
+            using App app = new App().AddPlugin(new RacePlugin());
             app.AddLevel("menu", (world, url) => { });
             app.AddLevel("track", (world, url) =>
                 world.Spawn(new Position(), new Velocity { X = url.Options.ContainsKey("fast") ? 20 : 1 }));

@@ -7,7 +7,7 @@ local Score = wb.resource("Score", { "value:i32" })
 local scoring = {
     name = "scoring",
     build = function(app)
-        app:register(Coin, Score)
+        app:register_all(Coin, Score)
         app:define_resource(Score, {
             methods = {
                 rank = {

@@ -48,7 +48,7 @@ def main() -> None:
     editor.add_level("menu", build_menu)
     editor.add_level("arena", build_arena)
     editor.add_system(wb.FixedUpdate, collect_a_coin, run_if=in_arena)
-    editor.add_hook(wb.AppEvent.AFTER_TRAVEL, announce)
+    editor.add_hook(wb.AppOn.AFTER_TRAVEL, announce)
 
     with wb.Engine(editor) as engine:
         editor.travel("menu")

@@ -87,7 +87,7 @@ class Player:
 def welcome(world: wb.World, link: Link, avatars: dict[str, int]) -> Player:
     name = link.receive().decode()
     chunk = world.find_free_chunk(unused=True)
-    world.register_chunk(chunk, LOCAL, wb.Owner.OTHER)  # The server will never issue these ids.
+    world.register_chunk(chunk, LOCAL, wb.ChunkOwner.OTHER)  # The server will never issue these ids.
     link.send(struct.pack("<QI", avatars[name], chunk))
     for zone in ZONES[name]:
         link.send(world.save(cluster=zone))
@@ -131,7 +131,7 @@ class Client:
         link.send(name.encode())
         self.avatar, chunk = struct.unpack("<QI", link.receive())
         world.register_cluster(LOCAL)
-        world.register_chunk(chunk, LOCAL, wb.Owner.SELF)
+        world.register_chunk(chunk, LOCAL, wb.ChunkOwner.SELF)
         for _ in self.zones:
             world.load(link.receive())
         world.observe(wb.OnAdd, Coin, callback=self.decorate)

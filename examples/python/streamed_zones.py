@@ -83,7 +83,7 @@ def walk(world: wb.World, streamer: Streamer) -> None:
         for x in steps:
             zone = zone_at(x)
             world.set(player, Position(x))
-            if zone != world.describe(player).cluster:
+            if zone != world.describe_entity(player).cluster:
                 if zone not in streamer.loaded:
                     streamer.follow(zone)
                 player = world.transfer(player, zone).ids[player]  # The basket comes along.

@@ -61,7 +61,7 @@ test("systems are ordered, grouped, conditioned, replaced and removed", function
     app:add_system(wb.Update, "c", { after = "pair" }, logger(log, "c"))
     app:add_system(wb.Update, "b", { sets = "pair" }, logger(log, "b"))
     app:add_system(wb.Update, "a", { sets = { "pair" }, before = "b", while_paused = true }, logger(log, "a"))
-    app:add_set("pair", { run_if = function(asked) return asked == app and open end })
+    app:add_system_set("pair", { run_if = function(asked) return asked == app and open end })
     app:add_schedule("Draw", wb.Update)
     app:add_system("Draw", "d", logger(log, "d"))
     equal({ frame(), app:systems(wb.Update) }, { "abcd", { "a", "b", "c" } })
@@ -120,7 +120,7 @@ end)
 
 test("events go from writers to readers, and into per-frame resources", function()
     local Hits = wb.resource("Hits", { "all:Damaged[]" }, { scope = "world", transient = true })
-    local app, read, shown = new_app():register(Hits), {}, nil
+    local app, read, shown = new_app():register_all(Hits), {}, nil
     app:define_resource(Hits, { events = true })
     app:add_system(
         wb.Update,

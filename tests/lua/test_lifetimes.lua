@@ -257,7 +257,7 @@ test("a loop that a finalizer opens on a collected query ends with an error", fu
     for i = 1, 20 do
         local holder = {}
         holder.older = finalizer(function() kept[i] = select(2, pcall(holder.query.each, holder.query)) end)
-        holder.query = world:query(wb.mut(Position), { inactive = true })
+        holder.query = world:query(wb.mut(Position), { include_inactive = true })
         if i % 2 == 0 then
             holder.newer = finalizer(function() kept[-i] = select(2, pcall(holder.query.each, holder.query)) end)
         end

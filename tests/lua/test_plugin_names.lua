@@ -11,7 +11,7 @@ test("own types do not meet the plugins' of the same names", function()
     equal(tostring(world:type "Input"), "wb.Input")
     app:resource "Input"
 
-    world:register(Transform, Input, wb.tag "Timers", wb.tag "Tween", wb.LocalTransform)
+    world:register_all(Transform, Input, wb.tag "Timers", wb.tag "Tween", wb.LocalTransform)
     local entity = world:spawn(Transform(1), "Timers", "Tween", wb.LocalTransform { position = { 1, 2, 3 } })
     app:update(0)
     equal(app:resource("Input").jump, true)

@@ -90,11 +90,11 @@ test("terms select by presence, kind and state", function()
     local scout = world:spawn_in({ kind = sample.Scout }, Velocity)
     local off = world:spawn(Position, wb.Disabled)
     equal(world:query(Position, wb.without(Enemy)):entities(), { plain })
-    equal(world:query(wb.any(Enemy, Velocity)):entities(), { enemy, scout })
-    equal(world:query(wb.any(Enemy, Velocity), wb.any(Position)):entities(), { enemy })
+    equal(world:query(wb.any_of(Enemy, Velocity)):entities(), { enemy, scout })
+    equal(world:query(wb.any_of(Enemy, Velocity), wb.any_of(Position)):entities(), { enemy })
     equal(world:query(wb.with(sample.Scout)):entities(), { scout })
     equal(
-        { world:query(Position):matches(off), world:query(Position, { disabled = true }):matches(off) },
+        { world:query(Position):matches(off), world:query(Position, { include_disabled = true }):matches(off) },
         { false, true }
     )
     equal({ world:query(Enemy):each()() }, { enemy, true })

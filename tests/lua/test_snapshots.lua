@@ -69,7 +69,7 @@ test("entities load as new, with their references rewritten", function()
         { 4, ids[parent], ids[parent] }
     )
     local zone = world:save { cluster = 2 }
-    world:unload { cluster = 2 }
+    world:unload_cluster(2)
     world:load(zone)
     equal(world:get(ids[parent], Unit).name, "parent")
 end)
@@ -77,7 +77,7 @@ end)
 test("a snapshot is opened once, described, and loaded with the types that it holds", function()
     local world, _, child = family()
     local snapshot, path = wb.open_snapshot(world:save()), suite.file()
-    equal({ snapshot:describe().scope, snapshot:describe().loaded_count }, { "world", 2 })
+    equal({ snapshot:info().scope, snapshot:info().loaded_count }, { "world", 2 })
     local counts = {}
     for _, stored in ipairs(snapshot:types()) do
         counts[tostring(stored.type)] = stored.count
@@ -102,7 +102,7 @@ test("values migrate by name, and a hook covers the rest", function()
     local report = world:load(old:save(), {
         migrations = {
             [New] = function(value, stored, info)
-                value.title = ("%s v%d"):format(stored.label, info.version)
+                value.title = ("%s v%d"):format(stored.label, info.stored_version)
                 equal(info.entity, e)
             end,
         },
@@ -188,7 +188,7 @@ test("a transfer moves a family to another cluster, with its attached objects", 
     local world, parent, child = family()
     world:register_cluster(4)
     world:attach(child, "sprite")
-    local ids = world:transfer({ parent }, 4)
+    local ids = world:transfer({ parent }, 4).ids
     equal({ world:alive(parent), world:describe_entity(ids[child]).cluster }, { false, 4 })
     equal({ world:get(ids[child], Unit).rival, world:attached(ids[child]) }, { ids[parent], "sprite" })
 end)

@@ -29,7 +29,7 @@ test("one table can make two values", function()
 end)
 
 test("fields are laid out as C would", function()
-    local info = wb.describe(wb.component("Mixed", { "a:u8", "b:f64", "c:i16[3]", "d:Vec2", "e:bool" }))
+    local info = wb.describe_type(wb.component("Mixed", { "a:u8", "b:f64", "c:i16[3]", "d:Vec2", "e:bool" }))
     local offsets = {}
     for i, field in ipairs(info.fields) do
         offsets[i] = field.offset
@@ -142,9 +142,9 @@ test("types are found by name, whichever declaration is used", function()
     local world = wb.world { Position }
     local e = world:spawn(Position(1, 2))
     local Again = wb.component("Position", { "X:f32", "Y:f32" })
-    world:register(Again)
+    world:register_all(Again)
     equal({ world:get(e, Again).X, world:get(e, "Position").y }, { 1, 2 })
-    fails(function() world:register(wb.component("Position", { "x:f64" })) end, "Position")
+    fails(function() world:register_all(wb.component("Position", { "x:f64" })) end, "Position")
     fails(function() world:get(e, Health) end, "Health", "WB_ERROR_TYPE")
     equal(world:type "Nothing", nil)
     require("worldbit.fields").declared.Position = Position
@@ -154,8 +154,8 @@ test("a world can be set up step by step", function()
     local world = wb.create_world()
     equal(world:state(), "created")
     fails(function() world:spawn() end, "WB_ERROR_STATE")
-    world:register(Position):initialize(100)
-    fails(function() world:register(Health) end, "Health")
+    world:register_all(Position):initialize(100)
+    fails(function() world:register_all(Health) end, "Health")
     equal(world:type "Position", Position)
     equal(world:types()[#world:types()], Position)
     world:close()

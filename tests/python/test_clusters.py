@@ -18,7 +18,7 @@ def test_a_clusters_life(world):
     assert world.cluster_state(65535) is wb.ClusterState.INACTIVE
     assert (world.query(Position).count(), world.query(Position, include_inactive=True).count()) == (0, 5000)
     world.unload(cluster=65535)
-    assert (world.status(ids[0]), world.chunks(65535, loaded=True)) == (wb.EntityStatus.UNLOADED, [])
+    assert (world.status(ids[0]), world.loaded_chunks(65535)) == (wb.EntityStatus.UNLOADED, [])
     world.clear(cluster=65535)
     assert not world.alive(ids[0])
     world.free_cluster(65535)
@@ -32,8 +32,8 @@ def test_a_chunks_life(world):
     kept, unloaded = world.spawn_many(2, Position(1, 2), chunk=chunk)
     world.unload(unloaded)
     world.set_chunk_cluster(chunk, 1)
-    assert world.describe_chunk(chunk) == wb.ChunkInfo(True, 1, wb.Owner.SELF, chunk * wb.CHUNK_SLOTS, 2, 1)
-    assert (world.describe(kept).cluster, world.get(kept, Position)) == (1, Position(1, 2))
+    assert world.describe_chunk(chunk) == wb.ChunkInfo(True, 1, wb.ChunkOwner.SELF, chunk * wb.CHUNK_SLOTS, 2, 1)
+    assert (world.describe_entity(kept).cluster, world.get(kept, Position)) == (1, Position(1, 2))
     world.set_chunk_owner(chunk, "other")
     with pytest.raises(wb.OwnerError):
         world.spawn(chunk=chunk)
@@ -48,7 +48,7 @@ def test_a_client_and_a_server_never_issue_the_same_id():
     with pytest.raises(wb.FullError):
         client.spawn()
     lent = server.find_free_chunk(unused=True)
-    server.register_chunk(lent, owner=wb.Owner.OTHER)
+    server.register_chunk(lent, owner=wb.ChunkOwner.OTHER)
     client.register_chunk(lent)
     theirs, mine = server.spawn_many(5000).tolist(), client.spawn_many(100).tolist()
     assert not set(theirs) & set(mine)

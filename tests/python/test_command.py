@@ -24,7 +24,7 @@ def saved(world, tmp_path, monkeypatch):
     )
     bullet = world.spawn(Position(1, 2), Enemy, wb.Disabled, kind=Bullet, cluster=3)
     world.link(hero, Likes, bullet)
-    world.disable(hero, Health)
+    world.set_enabled(hero, Health, False)
     world.unload(world.spawn())
     world.set_resource(Weather(wind=3))
     world.save("a.wb")

@@ -23,8 +23,8 @@ def test_commands_wait_and_provisional_ids_become_real(world):
         commands.set(old, Position(1, 2))
         commands.add(old, Velocity)
         commands.remove(old, Enemy)
-        commands.disable(old, Health)
-        commands.disable(child)
+        commands.set_enabled(old, Health, False)
+        commands.add(child, wb.Disabled)
         commands.trigger(parent, Damaged(1))
         commands.send(Damaged(2))
         commands.destroy(doomed)
@@ -32,7 +32,8 @@ def test_commands_wait_and_provisional_ids_become_real(world):
     parent, child = commands.spawned.tolist()
     assert world.get(child, Inventory).owner == world.target(child, wb.ChildOf) == world.target(old, Likes) == parent
     assert set(world.types_of(old)) == {Position, Velocity, Health, Likes}
-    assert (world.is_enabled(old, Health), world.is_enabled(child), world.alive(doomed)) == (False, False, False)
+    assert (world.is_enabled(old, Health), world.alive(doomed)) == (False, False)
+    assert world.has(child, wb.Disabled)
     assert ([ev.entity for ev in triggered.drain()], sent.read()) == ([parent], [Damaged(2)])
 
 

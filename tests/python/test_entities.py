@@ -41,7 +41,7 @@ def test_numpy_numbers_work_wherever_python_ones_do(world):
     world.set(entity, Inventory(slots=np.arange(3), owner=entity, open=np.True_))
     world.link(entity, Targets, entity)
     assert world.get(entity, Inventory) == Inventory(slots=[0, 1, 2], owner=int(entity), open=True)
-    assert (world.target(entity, Targets), world.describe(entity).cluster) == (entity, 1)
+    assert (world.target(entity, Targets), world.describe_entity(entity).cluster) == (entity, 1)
     world.destroy(entity)
     assert entity not in world
 
@@ -135,9 +135,13 @@ def test_a_clone_shares_nothing_with_its_original(world):
     clone = world.clone_entity(original)
     world.mut(clone, Inventory).items[0].label = "b"
     assert world.get(original, Inventory).items == [Item("a")]
-    assert (world.has(clone, Enemy), world.target(clone, Targets), world.describe(clone).kind) == (True, target, Bullet)
+    assert (world.has(clone, Enemy), world.target(clone, Targets), world.describe_entity(clone).kind) == (
+        True,
+        target,
+        Bullet,
+    )
     world.register_cluster(2)
-    elsewhere = world.describe(world.clone_entity(original, cluster=2))
+    elsewhere = world.describe_entity(world.clone_entity(original, cluster=2))
     assert (elsewhere.cluster, elsewhere.kind) == (2, Bullet)
 
 
@@ -155,18 +159,18 @@ def test_fields_are_reached_by_path(world):
 
 def test_entities_and_components_are_disabled(world):
     entity = world.spawn(Position(1, 1), Health)
-    world.disable(entity, Health)
+    world.set_enabled(entity, Health, False)
     assert (world.has(entity, Health), world.is_enabled(entity, Health), world.query(Health).count()) == (
         True,
         False,
         0,
     )
     assert world.query(wb.WithDisabled[Health]).count() == world.query(with_=wb.OnlyDisabled[Health]).count() == 1
-    world.enable(entity, Health)
-    world.disable(entity)
-    assert (world.is_enabled(entity), world.query(Health).count()) == (False, 0)
+    world.set_enabled(entity, Health, True)
+    world.add(entity, wb.Disabled)
+    assert (world.has(entity, Health), world.query(Health).count()) == (True, 0)
     assert world.query(Health, include_disabled=True).count() == world.query(with_=wb.Disabled).count() == 1
-    world.enable(entity)
+    world.remove(entity, wb.Disabled)
     world.add(entity, wb.Abstract)
     assert (world.query(Health).count(), world.query(Health, include_abstract=True).count()) == (0, 1)
 

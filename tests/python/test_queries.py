@@ -155,7 +155,7 @@ def test_filters(world):
     assert matches(any_of=[[Position, Velocity], [Enemy, Health]]) == {enemy}
     assert matches(kind=Bullet) == matches(with_=(Targets, far)) == {bullet}
     assert matches(with_=Targets, without=[(Targets, np.uint64(far))]) == {enemy}
-    assert matches(cluster=1) == matches(chunk=[world.describe(far).chunk]) == {far}
+    assert matches(cluster=1) == matches(chunk=[world.describe_entity(far).chunk]) == {far}
     assert matches(cluster=[]) == set()
     assert far in world.query(Health)
 

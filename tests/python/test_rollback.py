@@ -27,7 +27,7 @@ def test_a_duplicate_is_equal_and_independent(world, ids, duplicate):
     assert other.spawn(Velocity(1, 1)) == world.spawn(Velocity(1, 1))
     other.mut(ids[5], Inventory).items[0].label = "b"
     difference = world.compare(other)
-    assert (difference.what, difference.entity, difference.type) == (wb.Differs.IN_VALUE, ids[5], "Inventory")
+    assert (difference.what, difference.entity, difference.type_name) == (wb.Differs.IN_VALUE, ids[5], "Inventory")
     assert (difference.field, world.get(ids[5], Inventory).items) == ("items[0].label", [Item("a")])
     assert other.hash() != world.hash()
 
@@ -133,7 +133,7 @@ def test_a_transfer_rewrites_references(world, ids):
     world.register_cluster(1)
     world.attach(ids[10], "sprite")
     moved = world.transfer(ids[10], cluster=1).ids[ids[10]]
-    assert (world.describe(moved).cluster, world.attached(moved), world.alive(ids[10])) == (1, "sprite", False)
+    assert (world.describe_entity(moved).cluster, world.attached(moved), world.alive(ids[10])) == (1, "sprite", False)
     assert world.target(ids[0], Targets) == moved
 
 

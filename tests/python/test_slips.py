@@ -127,7 +127,7 @@ def test_a_component_may_be_called_transform():
 @pytest.mark.parametrize("name", [5, True, 1.5, b"arena", Path("arena")])
 def test_a_name_that_is_no_str(app, name):
     app.add_level("arena")
-    calls = (app.remove_level, app.add_schedule, app.run_schedule, app.add_set, app.systems)
+    calls = (app.remove_level, app.add_schedule, app.run_schedule, app.add_system_set, app.systems)
     for call in (
         *calls,
         lambda given: app.add_system(wb.Update, lambda: None, name=given),
@@ -140,6 +140,6 @@ def test_a_name_that_is_no_str(app, name):
 
 def test_an_array_is_no_count_app_world_or_resource(app):
     with wb.Engine() as engine:
-        for call in (app.world.spawn_many, app.world.random, app.step, app.resource, engine.find, engine.remove):
+        for call in (app.world.spawn_many, app.world.random, app.step, app.resource, engine.app_of, engine.remove):
             with pytest.raises(wb.ArgumentTypeError, match="array"):
                 call(np.zeros(2))

@@ -135,7 +135,7 @@ def test_loading_as_new_remaps_references(world, hero):
     assert world.target(ids[hero], Targets) is None
     world.register_cluster(4)
     again = world.load(family, as_new=True, keep_outsiders=True, cluster=4).ids[hero]
-    assert (world.target(again, Targets), world.describe(again).cluster) == (world.target(hero, Targets), 4)
+    assert (world.target(again, Targets), world.describe_entity(again).cluster) == (world.target(hero, Targets), 4)
 
 
 def test_an_id_store_loads_every_entity_as_unloaded(world, hero):

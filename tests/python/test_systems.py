@@ -119,12 +119,12 @@ def test_order_sets_conditions_and_own_schedules(app):
     app.add_system(wb.Update, lambda: log.append("even"), name="even", sets="rare")
     app.add_system(wb.Update, second, after=first)
     app.add_system(wb.Update, first)
-    app.add_set("rare", after=[second], run_if=is_even)
+    app.add_system_set("rare", after=[second], run_if=is_even)
     app.step(2)
     assert log == ["first", "second", "late", "first", "second", "even"]
     assert app.systems(wb.Update) == ["first", "second", "even"]
     app.replace_system(first, lambda: log.append("new"))
-    app.enable_system("second", False)
+    app.set_system_enabled("second", False)
     app.run_schedule(wb.Update)
     assert log[6:] == ["new", "even"]
     info = app.describe_system(second)
@@ -243,7 +243,7 @@ def test_an_app_that_its_systems_refer_to_is_collected():
     def make():
         app = wb.App(Position)
         app.add_system(wb.Update, lambda: app.world.spawn(Position))
-        app.add_hook(wb.AppEvent.SHUTDOWN, lambda notice: log.append(len(notice.world)))
+        app.add_hook(wb.AppOn.SHUTDOWN, lambda notice: log.append(len(notice.world)))
         app.update(0)
         return weakref.ref(app)
 
@@ -294,7 +294,7 @@ def test_callbacks_may_do_anything_to_their_app(seed):
             lambda: app.add_system(choose([wb.Update, wb.FixedUpdate, "own"]), system, name=name, **order),
             lambda: app.replace_system(name, system, **order),
             lambda: app.remove_system(choose([name, "s"])),
-            lambda: app.add_set("s", run_if=lambda: meddle() or True, **owner),
+            lambda: app.add_system_set("s", run_if=lambda: meddle() or True, **owner),
             lambda: app.add_schedule("own", after=wb.First),
             lambda: app.run_schedule("own"),
             lambda: app.add_plugin(plugin, **owner),
@@ -302,7 +302,7 @@ def test_callbacks_may_do_anything_to_their_app(seed):
             lambda: app.add_level(name, choose([None, app.world]), meddle, **owner),
             lambda: app.remove_level(name),
             lambda: app.travel(name, carry=app.world.spawn(Position), transition=choose([None, "a"])),
-            lambda: things.append(app.add_hook(choose(list(wb.AppEvent)), meddle, **owner)),
+            lambda: things.append(app.add_hook(choose(list(wb.AppOn)), meddle, **owner)),
             lambda: things.append(app.observe(wb.OnAdd, Position, callback=meddle, **owner)),
             lambda: things and choose(things).close(),
             lambda: app.insert_resource(choose([Score(), plugin]), **owner),

@@ -58,7 +58,7 @@ def test_urls_and_what_they_inherit(app):
     go(app, "?-listen#south", wb.Travel.RELATIVE)
     assert str(app.url) == "arena?Mode=ctf?x=1#south"
     hosts = []
-    app.add_hook(wb.AppEvent.CONNECT, lambda notice: hosts.append((notice.url.host, notice.url.port)))
+    app.add_hook(wb.AppOn.CONNECT, lambda notice: hosts.append((notice.url.host, notice.url.port)))
     go(app, "play.example:7777/lobby")
     go(app, "arena")
     app.reconnect()
@@ -107,7 +107,7 @@ def test_carried_entities_keep_their_children_references_and_objects(app, option
     app.world.attach(hero, sprite)
     app.resource(Player).hero = hero
     go(app, "arena", carry=hero, **options)
-    app.wait_for_level()
+    app.wait_for_travel()
     app.update(0)
     gc.collect()
     arrived = app.resource(Player).hero
@@ -118,7 +118,7 @@ def test_carried_entities_keep_their_children_references_and_objects(app, option
 
 def test_a_failed_travel_leaves_the_level_running(app, tmp_path):
     failures = []
-    hook = app.add_hook(wb.AppEvent.TRAVEL_FAILED, lambda notice: failures.append(type(notice.error)))
+    hook = app.add_hook(wb.AppOn.TRAVEL_FAILED, lambda notice: failures.append(type(notice.error)))
     app.add_level("damaged", level_of(5).save()[:-3])
     app.add_level("absent", tmp_path / "absent.wb")
     app.add_level("cursed", lambda world: 1 / 0)
@@ -168,12 +168,12 @@ def test_a_play_app_is_independent_and_may_outlive_its_editor(app):
     play = app.play_in_editor()
     play.step(5)
     assert (app.world.hash(), app.resource(Player).score, play.resource(Player).score) == (before, 1, 5)
-    assert (engine.apps, engine.find(play.world), play.context) == ([app, play], play, wb.Context.PLAY_IN_EDITOR)
+    assert (engine.apps, engine.app_of(play.world), play.context) == ([app, play], play, wb.Context.PLAY_IN_EDITOR)
     app.close()
     engine.update(0)
     assert (engine.apps, len(play.world)) == ([play], 7)
     with pytest.raises(wb.MissingError):
-        engine.find(wb.World())
+        engine.app_of(wb.World())
     engine.close()
     assert play.closed
 

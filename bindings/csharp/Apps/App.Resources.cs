@@ -15,7 +15,7 @@ namespace Worldbit
         /// <summary>Its value is made from its default when it is first read.</summary>
         None = 0,
         /// <summary>Reading it is an error until it is inserted.</summary>
-        NoDefault = WB_RESOURCE_NO_DEFAULT,
+        Required = WB_RESOURCE_NO_DEFAULT,
         /// <summary>
         /// It shows this frame's events, or this fixed step's. Its type is world-scoped and transient, and its only
         /// field is a <see cref="WorldList{T}"/> of an event.
@@ -52,7 +52,7 @@ namespace Worldbit
         public ReflectedResource Resource(string name)
         {
             TypeId type = World.FindType(name);
-            bool isOther = World.Describe(type).Category != Category.Resource;
+            bool isOther = World.DescribeType(type).Category != Category.Resource;
             return new ReflectedResource(this, isOther && World.TryFindType($"wb.{name}", out TypeId own) ? own : type);
         }
 
@@ -95,7 +95,7 @@ namespace Worldbit
         }
 
         /// <summary>Whether a resource was inserted. A value that was made from the default does not count.</summary>
-        public bool IsInserted<T>() where T : unmanaged, IResource
+        public bool ResourceInserted<T>() where T : unmanaged, IResource
         {
             using Call call = Enter();
             return call.Answer(wb_app_resource_inserted(Handle, ResourceId<T>())) != 0;

@@ -59,8 +59,8 @@ namespace Worldbit
         /// <param name="seamless">Load the level on another thread while frames go on.</param>
         /// <param name="transition">The level to play in meanwhile.</param>
         public void Travel(
-            string url, TravelMode mode = default, ReadOnlySpan<Entity> carry = default, bool seamless =
-                false, string? transition = null)
+            string url, TravelMode mode = default, ReadOnlySpan<Entity> carry = default, bool seamless = false,
+            string? transition = null)
         {
             using Call call = Enter();
             using var arena = new Arena();
@@ -69,7 +69,7 @@ namespace Worldbit
                 struct_size = (uint)sizeof(wb_travel_desc),
                 url = arena.Text(url),
                 mode = (uint)mode,
-                flags = seamless ? WB_TRAVEL_SEAMLESS : 0u,
+                flags = seamless || transition != null ? WB_TRAVEL_SEAMLESS : 0u,
                 transition = arena.Text(transition),
                 carry = (ulong*)arena.Copy(carry),
                 carry_count = (uint)carry.Length,

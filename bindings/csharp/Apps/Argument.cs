@@ -88,7 +88,7 @@ namespace Worldbit
             }
             else
             {
-                int size = world.Describe(result.Type).Size;
+                int size = world.DescribeType(result.Type).Size;
                 Buffer.MemoryCopy(result.Data, place, size, size);
             }
         }
@@ -109,7 +109,7 @@ namespace Worldbit
             if (Count > 0 && (width > 0 ? Count % width != 0 : TypeOf(world, element) != Type))
             {
                 throw new WorldbitException(
-                    Status.Type, $"a buffer of {Count} {world.Describe(Type).Name} cannot be read as {type.Name}");
+                    Status.Type, $"a buffer of {Count} {world.DescribeType(Type).Name} cannot be read as {type.Name}");
             }
             var array = Array.CreateInstance(element, checked((int)(Count / Math.Max(width, 1))));
             Layout.CopyItems(array, Data, toArray: true);

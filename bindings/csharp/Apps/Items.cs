@@ -38,7 +38,7 @@ namespace Worldbit
             Count == 0 || (_world == null ? _key == TypeKey<T>.Key : _world.Types.Id<T>(Role.Value) == _type.Value)
                 ? MemoryMarshal.Cast<byte, T>(_bytes)
                 : throw new WorldbitException(Status.Type,
-                    $"the items are {_key?.Type.Name ?? _world!.Describe(_type).Name}, not {typeof(T).Name}");
+                    $"the items are {_key?.Type.Name ?? _world!.DescribeType(_type).Name}, not {typeof(T).Name}");
 
         /// <summary>For <c>fixed</c>.</summary>
         public ref byte GetPinnableReference() => ref MemoryMarshal.GetReference(_bytes);

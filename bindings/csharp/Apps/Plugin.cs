@@ -35,7 +35,7 @@ namespace Worldbit
         /// <summary>
         /// Builds all of the plugins or none, each after its dependencies. One that the app has is skipped.
         /// </summary>
-        public App AddPlugins(params Plugin[] plugins)
+        public App AddPlugin(params Plugin[] plugins)
         {
             using Call call = Enter();
             using var arena = new Arena();

@@ -131,7 +131,7 @@ namespace Worldbit
         private MethodDescription Find(string name, int given, int wanted)
         {
             IReadOnlyList<MethodDescription> methods = Methods;
-            string Resource() => _app.World.Describe(Type).Name;
+            string Resource() => _app.World.DescribeType(Type).Name;
             string Names() => string.Join(", ", methods.Select(found => found.Name).DefaultIfEmpty("none"));
             MethodDescription method = methods.FirstOrDefault(found => TypeMap.SameName(found.Name, name))
                 ?? throw new WorldbitException(Status.Missing, $"{Resource()} has no method {name}: it has {Names()}");

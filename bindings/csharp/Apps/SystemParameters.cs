@@ -8,8 +8,8 @@ using static Worldbit.Native.Abi;
 namespace Worldbit
 {
     /// <summary>
-    /// What a system can take: a query, <see cref="Res{T}"/>, <see cref="ResMut{T}"/>, <see cref="EventReader{T}"/>,
-    /// <see cref="EventWriter{T}"/>, <see cref="Commands"/>, the <see cref="World"/> or the <see cref="App"/>.
+    /// What a system can take: a query, <see cref="Res{T}"/>, <see cref="ResMut{T}"/>, <see cref="Reader{T}"/>,
+    /// <see cref="Writer{T}"/>, <see cref="Commands"/>, the <see cref="World"/> or the <see cref="App"/>.
     /// </summary>
     public interface ISystemParameter { }
 
@@ -65,11 +65,11 @@ namespace Worldbit
     }
 
     /// <summary>Where a system sends events of one type.</summary>
-    public sealed unsafe class EventWriter<T> : ISystemParameter, IBindable where T : unmanaged, IEvent
+    public sealed unsafe class Writer<T> : ISystemParameter, IBindable where T : unmanaged, IEvent
     {
         private readonly World _world;
 
-        private EventWriter(World world) => _world = world;
+        private Writer(World world) => _world = world;
 
         Need IBindable.Need => new Need(WB_PARAM_WRITER, TypeKey<T>.Key, Role.Event);
 
@@ -80,17 +80,17 @@ namespace Worldbit
         public void SendMany(ReadOnlySpan<T> values) => _world.SendMany(values);
 
         IBindable IBindable.Bind(Binding binding, void* argument) =>
-            _world == binding.World ? this : new EventWriter<T>(binding.World);
+            _world == binding.World ? this : new Writer<T>(binding.World);
 
         void IBindable.Unbind(void* argument, bool succeeded) { }
     }
 
-    public sealed unsafe partial class EventReader<T> : ISystemParameter, IBindable
+    public sealed unsafe partial class Reader<T> : ISystemParameter, IBindable
     {
         Need IBindable.Need => new Need(WB_PARAM_READER, TypeKey<T>.Key, Role.Event);
 
         IBindable IBindable.Bind(Binding binding, void* argument) =>
-            Handle == *(ulong*)argument ? this : new EventReader<T>(binding.World, *(ulong*)argument, owned: false);
+            Handle == *(ulong*)argument ? this : new Reader<T>(binding.World, *(ulong*)argument, owned: false);
 
         void IBindable.Unbind(void* argument, bool succeeded) { }
     }

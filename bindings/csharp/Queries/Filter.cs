@@ -97,7 +97,7 @@ namespace Worldbit
             uint op = term.Code;
             if (op == Step.AutomaticColumn)
             {
-                TypeDescription described = world.Describe(new TypeId(type));
+                TypeDescription described = world.DescribeType(new TypeId(type));
                 op = described.IsTracked || described.Category == Category.Relation
                     ? (uint)WB_TERM_READ
                     : WB_TERM_WRITE;

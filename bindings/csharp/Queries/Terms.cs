@@ -35,7 +35,7 @@ namespace Worldbit
             Refine(Step.Link(WB_TERM_WITHOUT, TypeKey<T>.Key, target));
 
         /// <summary>Has at least one of the types that are named with the same group.</summary>
-        public TSelf Any<T>(byte group = 0) where T : unmanaged =>
+        public TSelf AnyOf<T>(byte group = 0) where T : unmanaged =>
             Refine(Step.Term(WB_TERM_ANY, TypeKey<T>.Key, group));
 
         /// <summary>Has this component, and hands it out read-only. A tracked component is so by default.</summary>
@@ -50,7 +50,7 @@ namespace Worldbit
         public TSelf Optional<T>() where T : unmanaged => Refine(Step.TermFlag(WB_TERM_OPTIONAL, TypeKey<T>.Key));
 
         /// <summary>In the terms so far, a disabled <typeparamref name="T"/> counts as present.</summary>
-        public TSelf IncludeDisabled<T>() where T : unmanaged =>
+        public TSelf WithDisabled<T>() where T : unmanaged =>
             Refine(Step.TermFlag(WB_TERM_WITH_DISABLED, TypeKey<T>.Key));
 
         /// <summary>In the terms so far, only a disabled <typeparamref name="T"/> counts as present.</summary>

@@ -31,19 +31,19 @@ namespace Worldbit
         public int? Cluster { get; set; }
 
         /// <summary>What to do with types that are not registered.</summary>
-        public UnknownTypes UnknownTypes { get; set; }
+        public UnknownTypes Unknown { get; set; }
 
         /// <summary>Hooks for what migration by name cannot do.</summary>
         public Migrations? Migrations { get; set; }
 
         internal uint Flags => (AsNew ? WB_LOAD_AS_NEW : 0u) | (KeepOutsiders ? WB_LOAD_KEEP_OUTSIDERS : 0u) |
-            (Cluster.HasValue ? WB_LOAD_IN_CLUSTER : 0u) | (uint)UnknownTypes;
+            (Cluster.HasValue ? WB_LOAD_IN_CLUSTER : 0u) | (uint)Unknown;
     }
 
     /// <summary>What a load or a redefinition did.</summary>
-    public sealed class LoadReport
+    public sealed class Report
     {
-        internal unsafe LoadReport(ulong report)
+        internal unsafe Report(ulong report)
         {
             var info = new wb_report_info { struct_size = (uint)sizeof(wb_report_info) };
             WorldbitException.Check(wb_report_describe(report, &info));

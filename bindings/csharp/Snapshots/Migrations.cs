@@ -63,7 +63,7 @@ namespace Worldbit
             bool fits = info.count == 0 && isList == Schema.Is(typeof(TField), typeof(WorldList<>)) &&
                 (isList || StoredWorld.Types.Id<TField>(Role.Value) == info.type);
             return fits ? *(TField*)field : throw new WorldbitException(Status.Type, $"the stored {path} is no " +
-                $"{typeof(TField).Name}: its type is {StoredWorld.Describe(new TypeId(info.type)).Name}");
+                $"{typeof(TField).Name}: its type is {StoredWorld.DescribeType(new TypeId(info.type)).Name}");
         }
     }
 

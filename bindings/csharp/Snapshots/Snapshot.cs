@@ -39,10 +39,10 @@ namespace Worldbit
         public SnapshotScope Scope => (SnapshotScope)_info.scope;
 
         /// <summary>How many loaded entities it holds.</summary>
-        public long Count => (long)_info.loaded_count;
+        public long LoadedCount => (long)_info.loaded_count;
 
         /// <summary>How many entities it tells of, loaded or not.</summary>
-        public long TotalCount => (long)_info.entity_count;
+        public long EntityCount => (long)_info.entity_count;
 
         /// <summary>Its size in bytes, as stored.</summary>
         public long Size => (long)_info.size;

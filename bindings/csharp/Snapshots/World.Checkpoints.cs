@@ -96,7 +96,7 @@ namespace Worldbit
         /// <summary>
         /// Moves entities and their children to another cluster, under new ids. References to them follow.
         /// </summary>
-        public LoadReport Transfer(ReadOnlySpan<Entity> entities, int cluster)
+        public Report Transfer(ReadOnlySpan<Entity> entities, int cluster)
         {
             using Call call = Enter();
             ulong report = 0;

@@ -22,7 +22,7 @@ namespace Worldbit
             var world = new World(snapshot.Config);
             try
             {
-                var options = new LoadOptions { UnknownTypes = UnknownTypes.Adopt };
+                var options = new LoadOptions { Unknown = UnknownTypes.Adopt };
                 _ = world.Initialize().Load(snapshot, options);
                 return world;
             }
@@ -62,7 +62,7 @@ namespace Worldbit
         }
 
         /// <summary>Loads from memory, all or nothing. Values migrate by name to the types as they are now.</summary>
-        public LoadReport Load(ReadOnlySpan<byte> data, LoadOptions? options = null)
+        public Report Load(ReadOnlySpan<byte> data, LoadOptions? options = null)
         {
             fixed (byte* pinned = data.Pinnable())
             {
@@ -73,20 +73,20 @@ namespace Worldbit
         }
 
         /// <summary>Loads from a file.</summary>
-        public LoadReport Load(string path, LoadOptions? options = null) =>
+        public Report Load(string path, LoadOptions? options = null) =>
             Load(options, (arena, desc, report) => wb_load_file(Handle, arena.Text(path), desc, report));
 
         /// <summary>Loads from a stream, and reads nothing past the snapshot's end.</summary>
-        public LoadReport Load(Stream stream, LoadOptions? options = null) => Load(options, (arena, desc, report) =>
+        public Report Load(Stream stream, LoadOptions? options = null) => Load(options, (arena, desc, report) =>
         {
             var bridge = new StreamBridge(stream, arena);
             return bridge.Ended(wb_load_stream(Handle, StreamBridge.Read, bridge.User, desc, report));
         });
 
         /// <summary>Loads a snapshot that was read beforehand, perhaps on another thread.</summary>
-        public LoadReport Load(Snapshot snapshot, LoadOptions? options = null)
+        public Report Load(Snapshot snapshot, LoadOptions? options = null)
         {
-            LoadReport loaded =
+            Report loaded =
                 Load(options, (arena, desc, report) => wb_load_snapshot(Handle, snapshot.Handle, desc, report));
             GC.KeepAlive(snapshot);
             return loaded;
@@ -96,7 +96,7 @@ namespace Worldbit
         /// Replaces the registered types that have these structs' names or former names, and migrates their live values
         /// as a load would. References into their columns expire.
         /// </summary>
-        public LoadReport Redefine(Type[] types, Migrations? migrations = null)
+        public Report Redefine(Type[] types, Migrations? migrations = null)
         {
             using Call call = Enter();
             using var arena = new Arena();
@@ -113,7 +113,7 @@ namespace Worldbit
         }
 
         /// <summary>Replaces one registered type.</summary>
-        public LoadReport Redefine<T>(Migrations? migrations = null) where T : struct =>
+        public Report Redefine<T>(Migrations? migrations = null) where T : struct =>
             Redefine(new[] { typeof(T) }, migrations);
 
         private static byte[] TakeBytes(ulong bytes)
@@ -133,12 +133,12 @@ namespace Worldbit
             }
         }
 
-        private static LoadReport TakeReport(Call call, int status, ulong report)
+        private static Report TakeReport(Call call, int status, ulong report)
         {
             try
             {
                 call.Check(status);
-                return new LoadReport(report);
+                return new Report(report);
             }
             finally
             {
@@ -146,7 +146,7 @@ namespace Worldbit
             }
         }
 
-        private LoadReport Load(LoadOptions? options, Loader load)
+        private Report Load(LoadOptions? options, Loader load)
         {
             using Call call = Enter();
             using var arena = new Arena();

@@ -33,7 +33,7 @@ namespace Worldbit.Types
             Config = configClass == null ? null : (TypeConfig?)FindStatic(type, configClass, "Config");
             string suffix = primary ? "" : $":{category}";
             Name = Config?.Name ?? (NameOf(type) + suffix);
-            FormerNames = Config?.FormerNames
+            FormerNames = Config?.Was
                 ?? type.GetCustomAttribute<WasAttribute>()?.Names.Select(name => name + suffix).ToArray()
                 ?? Array.Empty<string>();
             Fields = category switch

@@ -19,7 +19,7 @@ namespace Worldbit
         public string? Name { get; set; }
 
         /// <summary>Names under which snapshots may hold this type.</summary>
-        public IReadOnlyList<string>? FormerNames { get; set; }
+        public IReadOnlyList<string>? Was { get; set; }
 
         /// <summary>Yours, for migration hooks.</summary>
         public uint Version { get; set; }

@@ -106,7 +106,8 @@ namespace Worldbit.Types
         private bool FindTokens(uint type)
         {
             bool holds = type == WB_STRING ||
-                _world.Describe(new TypeId(type)).Fields.Any(field => field.IsList || HoldsTokens(field.Type.Value));
+                _world.DescribeType(new TypeId(type)).Fields
+                    .Any(field => field.IsList || HoldsTokens(field.Type.Value));
             lock (_registered)
             {
                 Array.Resize(ref _tokens, Math.Max(_tokens.Length, (int)type + 1));
@@ -139,7 +140,7 @@ namespace Worldbit.Types
                 _world.Register(new[] { schema });
                 id = _world.FindType(schema.Name);
             }
-            if (Difference(schema, _world.Describe(id)) is string difference)
+            if (Difference(schema, _world.DescribeType(id)) is string difference)
             {
                 throw new WorldbitException(Status.Type, $"{schema.Type.FullName} does not fit this world's " +
                     $"{schema.Name}, {difference}: " +
@@ -228,7 +229,7 @@ namespace Worldbit.Types
             }
             return scalar != 0
                 ? scalar == theirs.Type.Value
-                : ours.IsList || Difference(Schema.ValueOf(ours.Type), _world.Describe(theirs.Type)) == null;
+                : ours.IsList || Difference(Schema.ValueOf(ours.Type), _world.DescribeType(theirs.Type)) == null;
         }
 
         public static bool SameName(string left, string right) =>

@@ -60,7 +60,7 @@ namespace Worldbit
         }
 
         /// <summary>A cluster's chunks in order, empty ones included.</summary>
-        public int[] ChunksOf(int cluster)
+        public int[] ListChunks(int cluster)
         {
             using Call call = EnterToRead();
             return Listing.ToArray<int>(
@@ -69,7 +69,7 @@ namespace Worldbit
         }
 
         /// <summary>Those of a cluster's chunks that hold a loaded entity.</summary>
-        public int[] LoadedChunksOf(int cluster)
+        public int[] ListLoadedChunks(int cluster)
         {
             using Call call = EnterToRead();
             return Listing.ToArray<int>(
@@ -192,9 +192,9 @@ namespace Worldbit
         public ChunkOwner Owner => (ChunkOwner)_info.owner;
 
         /// <summary>How many of its entities are loaded.</summary>
-        public int Count => (int)_info.loaded_count;
+        public int LoadedCount => (int)_info.loaded_count;
 
         /// <summary>How many entities it has, loaded or not.</summary>
-        public int TotalCount => (int)_info.entity_count;
+        public int EntityCount => (int)_info.entity_count;
     }
 }

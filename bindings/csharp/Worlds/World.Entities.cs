@@ -33,7 +33,7 @@ namespace Worldbit
         }
 
         /// <summary>Copies an entity's components, tags and links, but not its children or attached object.</summary>
-        public Entity Clone(Entity original, Place? place = null)
+        public Entity CloneEntity(Entity original, Place? place = null)
         {
             using Call call = Enter();
             wb_place desc = place.GetValueOrDefault().Describe();
@@ -67,7 +67,7 @@ namespace Worldbit
         public bool IsAlive(Entity entity) => StatusOf(entity) != EntityStatus.Dead;
 
         /// <summary>An entity's kind, cluster and chunk.</summary>
-        public Place PlaceOf(Entity entity)
+        public Place DescribeEntity(Entity entity)
         {
             using Call call = EnterToRead();
             var info = new wb_entity_info { struct_size = (uint)sizeof(wb_entity_info) };

@@ -90,7 +90,7 @@ namespace Worldbit
         }
 
         /// <summary>A type's name, fields and settings.</summary>
-        public TypeDescription Describe(TypeId type)
+        public TypeDescription DescribeType(TypeId type)
         {
             using Call call = EnterToRead();
             return new TypeDescription((wb_type_desc*)call.Answer(wb_type_describe(Handle, type.Value)));
@@ -118,7 +118,7 @@ namespace Worldbit
 
         /// <summary>Finds the type of this very name, and never a plugin's that it is short for.</summary>
         internal bool TryFindExactly(string name, out TypeId type) =>
-            TryFindType(name, out type) && Describe(type).Name == name;
+            TryFindType(name, out type) && DescribeType(type).Name == name;
 
         internal World Register(IEnumerable<Schema> schemas)
         {

@@ -44,7 +44,7 @@ namespace Worldbit
         public long Count => (long)Info.loaded_count;
 
         /// <summary>How many entities there are, loaded or not.</summary>
-        public long TotalCount => (long)Info.entity_count;
+        public long EntityCount => (long)Info.entity_count;
 
         /// <summary>How many slots have memory for their ids.</summary>
         public long Capacity => (long)Info.capacity;

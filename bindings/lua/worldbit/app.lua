@@ -125,7 +125,7 @@ function apps.check(app)
     return getmetatable(app) == meta and app or fail("ARGUMENT", "expected an app, got %s", type(app))
 end
 
----@class worldbit.AppOptions: worldbit.WorldOptions
+---@class worldbit.AppConfig: worldbit.WorldConfig
 ---@field context? worldbit.Context
 ---@field fixed_delta? number seconds in a fixed step; default 1/60
 ---@field max_steps? integer the most fixed steps in one frame; default 8
@@ -136,7 +136,7 @@ local check_options =
     options.checker("an app", worlds.OPTIONS .. " context fixed_delta max_steps default_level standard_plugins")
 
 ---Creates an app with these types and the standard plugins: `wb.app { Position, Velocity, Score }`.
----@param given? worldbit.AppOptions
+---@param given? worldbit.AppConfig
 ---@return worldbit.App
 function apps.new(given)
     if values.about(given) then fail("ARGUMENT", "list the types in a table, as in wb.app { %s }", tostring(given)) end
@@ -159,8 +159,8 @@ end
 ---Registers types in the app's current world, and so in its later ones.
 ---@param ... worldbit.Type|table
 ---@return worldbit.App self
-function App:register(...)
-    self.world:register(...)
+function App:register_all(...)
+    self.world:register_all(...)
     return self
 end
 
@@ -246,10 +246,10 @@ function apps.url(pointer)
     return url
 end
 
----@alias worldbit.Moment "init"|"shutdown"|"before_travel"|"world_changed"|"after_travel"|"travel_failed"|"connect"
+---@alias worldbit.AppOn "init"|"shutdown"|"before_travel"|"world_changed"|"after_travel"|"travel_failed"|"connect"
 
 ---@class worldbit.AppNotice
----@field on worldbit.Moment
+---@field on worldbit.AppOn
 ---@field app worldbit.App
 ---@field world worldbit.World the current one; for "connect", the one to fill
 ---@field url? worldbit.Url the destination
@@ -267,19 +267,19 @@ local moment_of = options.words("a moment of an app", {
 })
 
 ---A hook lives until it is closed or its app goes, whether or not this object is kept.
----@class worldbit.Hook
+---@class worldbit.AppHook
 ---@field handle integer the wb_app_hook, for C
-local Hook = {}
-local hook_meta = class("Hook", Hook)
+local AppHook = {}
+local hook_meta = class("AppHook", AppHook)
 
-function Hook:close()
+function AppHook:close()
     abi.close(C.wb_app_hook_remove, self.handle)
 end
 
 ---Calls a function at a moment of the app's life.
----@param on worldbit.Moment
+---@param on worldbit.AppOn
 ---@param callback fun(notice: worldbit.AppNotice)
----@return worldbit.Hook
+---@return worldbit.AppHook
 function App:add_hook(on, callback)
     options.callable(callback, "a hook")
     local function run(pointer)

@@ -99,7 +99,7 @@ end
 local check_clone = options.checker("a clone", (worlds.OPTIONS:gsub("seed ", "")))
 
 ---Creates a world with the same types, state and next ids. Queries, observers and attached objects are not copied.
----@param given? worldbit.WorldOptions in place of the original's, but for the seed
+---@param given? worldbit.WorldConfig in place of the original's, but for the seed
 ---@return worldbit.World
 function World:clone(given)
     if given ~= nil and type(given) ~= "table" then
@@ -177,10 +177,10 @@ end
 ---Moves entities and their children to another cluster, where they get new ids. References to them follow.
 ---@param list worldbit.Entity[]
 ---@param cluster integer
----@return table<worldbit.Entity, worldbit.Entity> ids old to new
+---@return worldbit.Report report whose `ids` has the new ones
 function World:transfer(list, cluster)
     local ids, count = native.pack(C.WB_ENTITY, list)
     return snapshots.reporting(function(out)
         check(C.wb_transfer(self.handle, ids, count, cluster, out))
-    end).ids
+    end)
 end

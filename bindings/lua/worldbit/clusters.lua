@@ -8,7 +8,7 @@ local C, check = native.abi, native.check
 ---@class worldbit.World
 local World = require("worldbit.world").World
 
----@alias worldbit.Owner "self"|"other"
+---@alias worldbit.ChunkOwner "self"|"other"
 local owner_of, OWNERS = options.words("an owner", { self = C.WB_OWNER_SELF, other = C.WB_OWNER_OTHER })
 local STATES = { [C.WB_CLUSTER_ACTIVE] = "active", [C.WB_CLUSTER_INACTIVE] = "inactive" }
 
@@ -34,6 +34,12 @@ end
 ---@param cluster integer
 function World:clear_cluster(cluster)
     check(C.wb_cluster_clear(self.handle, cluster))
+end
+
+---Frees the data of a cluster's entities and keeps their ids, so that a snapshot can bring them back.
+---@param cluster integer
+function World:unload_cluster(cluster)
+    check(C.wb_cluster_unload(self.handle, cluster))
 end
 
 ---Clears a cluster, frees its chunks and unregisters it.
@@ -75,7 +81,7 @@ end
 
 ---@param chunk integer
 ---@param cluster? integer default 0
----@param owner? worldbit.Owner default "self"
+---@param owner? worldbit.ChunkOwner default "self"
 function World:register_chunk(chunk, cluster, owner)
     check(C.wb_chunk_register(self.handle, chunk, cluster or 0, owner_of(owner, "self")))
 end
@@ -85,7 +91,7 @@ local INFO = { "registered", "cluster", "owner", "first_slot", "entity_count", "
 ---@class worldbit.ChunkInfo
 ---@field registered boolean
 ---@field cluster integer
----@field owner worldbit.Owner
+---@field owner worldbit.ChunkOwner
 ---@field first_slot integer
 ---@field entity_count integer
 ---@field loaded_count integer
@@ -106,7 +112,7 @@ function World:set_chunk_cluster(chunk, cluster)
 end
 
 ---@param chunk integer
----@param owner worldbit.Owner
+---@param owner worldbit.ChunkOwner
 function World:set_chunk_owner(chunk, owner)
     check(C.wb_chunk_set_owner(self.handle, chunk, owner_of(owner)))
 end
@@ -115,6 +121,12 @@ end
 ---@param chunk integer
 function World:clear_chunk(chunk)
     check(C.wb_chunk_clear(self.handle, chunk))
+end
+
+---Frees the data of a chunk's entities and keeps their ids, so that a snapshot can bring them back.
+---@param chunk integer
+function World:unload_chunk(chunk)
+    check(C.wb_chunk_unload(self.handle, chunk))
 end
 
 ---Clears and unregisters a chunk.

@@ -118,16 +118,10 @@ function World:destroy(entity)
     check(C.wb_destroy(self.handle, entity))
 end
 
-local check_scope = options.checker("what to unload", "cluster chunk")
-
----Frees the data of an entity, a cluster or a chunk, and keeps the ids so that a snapshot can bring them back.
----@param what worldbit.Entity|{ cluster?: integer, chunk?: integer }
-function World:unload(what)
-    if type(what) ~= "table" then return check(C.wb_unload(self.handle, what)) end
-    if (check_scope(what).cluster == nil) == (what.chunk == nil) then
-        fail("ARGUMENT", "give a cluster or a chunk to unload, or pass a list of entities to unload_many")
-    end
-    check(what.chunk and C.wb_chunk_unload(self.handle, what.chunk) or C.wb_cluster_unload(self.handle, what.cluster))
+---Frees an entity's data and keeps its id, so that a snapshot can bring it back.
+---@param entity worldbit.Entity
+function World:unload(entity)
+    check(C.wb_unload(self.handle, entity))
 end
 
 local STATUSES = { [C.WB_ENTITY_DEAD] = "dead", [C.WB_ENTITY_LOADED] = "loaded", [C.WB_ENTITY_UNLOADED] = "unloaded" }
@@ -138,11 +132,11 @@ function World:status(entity)
     return STATUSES[answer(C.wb_entity_status(self.handle, entity))]
 end
 
----True if the entity exists and is loaded.
+---True if the entity exists, loaded or not.
 ---@param entity worldbit.Entity?
 ---@return boolean
 function World:alive(entity)
-    return answer(C.wb_entity_status(self.handle, entity or 0)) == C.WB_ENTITY_LOADED
+    return answer(C.wb_entity_status(self.handle, entity or 0)) ~= C.WB_ENTITY_DEAD
 end
 
 ---@param entity worldbit.Entity

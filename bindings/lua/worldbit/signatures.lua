@@ -71,7 +71,7 @@ local function parse(world, given, label, is_result)
     if field.count > 0 then
         fail("DESCRIPTOR", "%s.%s cannot be a fixed array: make it a list, with []", label, field.name)
     end
-    world:register(field.type)
+    world:register_all(field.type)
     local one = { name = field.name, doc = given.doc, width = given.width or 1, type = field.type, result = is_result }
     one.id, one.buffer, one.writable, one.is_type =
         world._catalog.ids[field.type], field.list, given.writable, type_name

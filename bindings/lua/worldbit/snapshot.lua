@@ -69,12 +69,12 @@ end
 ---@field chunk? integer
 ---@field entities? worldbit.Entity[]
 ---@field children? boolean with `entities`: their descendants too
----@field ids? boolean only the id store: every entity loads as unloaded
+---@field ids_only? boolean only the id store: every entity loads as unloaded
 ---@field compress? boolean
 
-local check_save = options.checker("a save", "cluster chunk entities children ids compress")
+local check_save = options.checker("a save", "cluster chunk entities children ids_only compress")
 local SCOPES = {
-    ids = C.WB_SNAPSHOT_IDS,
+    ids_only = C.WB_SNAPSHOT_IDS,
     cluster = C.WB_SNAPSHOT_CLUSTER,
     chunk = C.WB_SNAPSHOT_CHUNK,
     entities = C.WB_SNAPSHOT_ENTITIES,
@@ -86,7 +86,9 @@ local function save_desc(given)
     local members = { cluster = given.cluster, chunk = given.chunk }
     members.flags = options.flags(given, { compress = C.WB_SAVE_COMPRESS, children = C.WB_SAVE_CHILDREN })
     for name, scope in pairs(SCOPES) do
-        if given[name] and members.scope then fail("ARGUMENT", "give only one of cluster, chunk, entities and ids") end
+        if given[name] and members.scope then
+            fail("ARGUMENT", "give only one of cluster, chunk, entities and ids_only")
+        end
         members.scope = given[name] and scope or members.scope
     end
     if given.entities then
@@ -162,7 +164,7 @@ end
 
 ---@class worldbit.MigrationInfo
 ---@field entity? worldbit.Entity the id under which the value was stored; nil for a resource
----@field version integer the stored type's
+---@field stored_version integer
 ---@field problem? string why a field could not be migrated, and has its default
 
 ---A migration hook. It edits `value`, which was migrated by name as far as that goes, or returns another.
@@ -176,8 +178,8 @@ local function migrator(world, hooks)
             or worlds.borrow(step.stored_world)
         local value = native.decode(port, step.type, step.value)
         local stored = native.decode(stored_world._port, step.stored_type, step.stored_value)
-        local info =
-            { entity = step.entity ~= 0 and step.entity or nil, version = step.stored_version, problem = step.problem }
+        local info = { stored_version = step.stored_version, problem = step.problem }
+        info.entity = step.entity ~= 0 and step.entity or nil
         local bytes, size = native.encode(port, step.type, { hooks[step.type](value, stored, info) or value }, 1)
         C.wb_value_release(world.handle, step.type, step.value)
         native.copy(step.value, bytes, size)
@@ -330,6 +332,7 @@ local INFO = {
     "size",
 }
 local _, SCOPE_NAMES = options.words("a scope", SCOPES)
+SCOPE_NAMES[C.WB_SNAPSHOT_IDS] = "ids"
 
 ---@class worldbit.SnapshotInfo
 ---@field format integer
@@ -346,7 +349,7 @@ local _, SCOPE_NAMES = options.words("a scope", SCOPES)
 ---@field size integer
 
 ---@return worldbit.SnapshotInfo
-function Snapshot:describe()
+function Snapshot:info()
     local info = abi.info("wb_snapshot_info", INFO, C.wb_snapshot_describe, self.handle)
     info.scope, info.compressed = SCOPE_NAMES[info.scope] or "world", options.has(info.flags, C.WB_SAVE_COMPRESS)
     info.dependent, info.flags, info.world_flags = options.has(info.world_flags, C.WB_WORLD_DEPENDENT), nil, nil
@@ -355,7 +358,7 @@ end
 
 local function stored_types(self)
     local list, by_name = {}, {}
-    for i = 1, self:describe().type_count do
+    for i = 1, self:info().type_count do
         list[i] = abi.info(
             "wb_stored_type_info",
             { "desc", "count", "size" },
@@ -389,12 +392,12 @@ end
 
 ---Creates a world from a file, with the types that it holds.
 ---@param path string
----@param given? worldbit.WorldOptions types listed here take the place of the stored ones
+---@param given? worldbit.WorldConfig types listed here take the place of the stored ones
 ---@return worldbit.World
 function snapshots.open_world(path, given)
     local snapshot, config = snapshots.open_file(path), { open_types = true }
     return abi.finally(function()
-        config.dependent = snapshot:describe().dependent
+        config.dependent = snapshot:info().dependent
         for key, value in pairs(given or {}) do
             config[key] = value
         end

@@ -240,7 +240,7 @@ function App:replace_system(name, given, body)
     install(self, C.wb_system_replace, nil, name, given, body)
 end
 
----Removes a system, or what `add_set` said of a set.
+---Removes a system, or what `add_system_set` said of a set.
 ---@param name string
 function App:remove_system(name)
     check(C.wb_system_remove(self.handle, name))
@@ -282,7 +282,7 @@ local check_set = options.checker("a set", "before after run_if")
 ---Gives all systems of a set an order and a condition.
 ---@param name string
 ---@param given? worldbit.SetOptions
-function App:add_set(name, given)
+function App:add_system_set(name, given)
     local members, functions = { name = name }, {}
     ordering(members, functions, check_set(given))
     abi.hand_over(self._owner, functions, function(user)

@@ -16,9 +16,9 @@ local Term = { __name = "worldbit.Term" }
 ---@class worldbit.QueryOptions
 ---@field clusters? integer[] only these
 ---@field chunks? integer[] only these
----@field disabled? boolean include entities with wb.Disabled
----@field abstract? boolean include entities with wb.Abstract
----@field inactive? boolean include inactive clusters
+---@field include_disabled? boolean include entities with wb.Disabled
+---@field include_abstract? boolean include entities with wb.Abstract
+---@field include_inactive? boolean include inactive clusters
 
 ---@alias worldbit.QueryPart worldbit.Term|worldbit.TypeName|worldbit.QueryOptions
 
@@ -70,7 +70,7 @@ end
 ---Has at least one of the types.
 ---@param ... worldbit.TypeName
 ---@return worldbit.Term
-function terms.any(...)
+function terms.any_of(...)
     local any = {}
     for i = 1, math.max(select("#", ...), 1) do
         any[i] = check_type((select(i, ...)))
@@ -119,9 +119,13 @@ function terms.only_disabled(of)
     return with_flag(of, C.WB_TERM_ONLY_DISABLED)
 end
 
-terms.OPTIONS = "clusters chunks disabled abstract inactive"
+terms.OPTIONS = "clusters chunks include_disabled include_abstract include_inactive"
 local check_options = options.checker("a query", terms.OPTIONS)
-local FLAGS = { disabled = C.WB_QUERY_DISABLED, abstract = C.WB_QUERY_ABSTRACT, inactive = C.WB_QUERY_INACTIVE }
+local FLAGS = {
+    include_disabled = C.WB_QUERY_DISABLED,
+    include_abstract = C.WB_QUERY_ABSTRACT,
+    include_inactive = C.WB_QUERY_INACTIVE,
+}
 
 local function add_term(filter, ids, term)
     local op = term.op

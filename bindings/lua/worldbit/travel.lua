@@ -66,7 +66,7 @@ end
 ---@class worldbit.TravelOptions
 ---@field mode? "absolute"|"partial"|"relative" what the URL takes over from the last one: nothing, the options, or all
 ---@field seamless? boolean load in the background while frames go on
----@field transition? string the level to play in meanwhile
+---@field transition? string the level to play in meanwhile; it makes the travel seamless
 ---@field carry? worldbit.Entity[] these go along, with their children, under new ids
 
 local check_travel = options.checker("a travel", "mode seamless transition carry")
@@ -82,7 +82,7 @@ local mode_of = options.words("a mode of travel", {
 function App:travel(url, given)
     given = check_travel(given)
     local members = { url = url, mode = mode_of(given.mode, "absolute"), transition = given.transition }
-    members.flags = given.seamless and C.WB_TRAVEL_SEAMLESS or 0
+    members.flags = (given.seamless or given.transition) and C.WB_TRAVEL_SEAMLESS or 0
     if given.carry then
         members.carry, members.carry_count = native.pack(C.WB_ENTITY, given.carry)
     end

@@ -186,7 +186,7 @@ local function built_in(about)
     return finish(about)
 end
 
-types.Default = built_in(begin("Default", C.WB_CATEGORY_KIND, {}))
+types.DefaultKind = built_in(begin("Default", C.WB_CATEGORY_KIND, {}))
 types.Disabled = built_in(begin("Disabled", C.WB_CATEGORY_TAG, { tracked = true }))
 types.Abstract = built_in(begin("Abstract", C.WB_CATEGORY_TAG, { tracked = true }))
 types.ChildOf = built_in(begin("ChildOf", C.WB_CATEGORY_RELATION, { tracked = true }))

@@ -69,7 +69,7 @@ function worlds.borrow(handle)
     return world
 end
 
----@class worldbit.WorldOptions
+---@class worldbit.WorldConfig
 ---@field [integer] worldbit.Type|table types, or tables of them such as modules
 ---@field seed? integer
 ---@field threads? integer|"all" for the parallel runs of native systems
@@ -111,7 +111,7 @@ function worlds.fill_or_close(object, fill)
 end
 
 ---Creates a world that still takes types and clusters. Call `initialize` on it before using entities.
----@param given? worldbit.WorldOptions
+---@param given? worldbit.WorldConfig
 ---@return worldbit.World
 function worlds.create(given)
     if values.about(given) then
@@ -126,7 +126,7 @@ function worlds.create(given)
 end
 
 ---Creates a world with these types, ready for use: `wb.world { Position, Velocity, seed = 7 }`.
----@param given? worldbit.WorldOptions
+---@param given? worldbit.WorldConfig
 ---@return worldbit.World
 function worlds.new(given)
     return worlds.fill_or_close(worlds.create(given), function(world)
@@ -167,7 +167,7 @@ end
 ---Registers types, all or none, with those that their fields use. An identical one may be registered again.
 ---@param ... worldbit.Type|table
 ---@return worldbit.World self
-function World:register(...)
+function World:register_all(...)
     worlds.register(self, { ... })
     return self
 end
@@ -203,18 +203,19 @@ local INFO = { "flags", "seed", "entity_count", "loaded_count", "capacity", "thr
 ---@field entity_count integer
 ---@field loaded_count integer
 ---@field capacity integer
----@field thread_count integer
+---@field threads integer
 ---@field frozen boolean
 ---@field dependent boolean
 ---@field open_types boolean
 ---@field track_created boolean
 
 ---@return worldbit.WorldInfo
-function World:describe()
+function World:info()
     local info = abi.info("wb_world_info", INFO, C.wb_world_describe, self.handle)
     for name, flag in pairs(FLAGS) do
         info[name] = options.has(info.flags, flag)
     end
+    info.threads, info.thread_count = info.thread_count, nil
     info.flags, info.frozen = nil, info.frozen ~= 0
     return info
 end
@@ -228,7 +229,7 @@ end
 ---The type with this name, whoever registered it; or nil.
 ---@param name string
 ---@return worldbit.Type?
-function World:type(name)
+function World:find_type(name)
     local id = C.wb_type_find(self.handle, name)
     if id == 0 and C.wb_last_status() == C.WB_ERROR_TYPE then return nil end
     return self._catalog:type(native.answer(id))

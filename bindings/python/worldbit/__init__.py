@@ -4,11 +4,11 @@ import importlib as _importlib
 import typing as _typing
 
 from . import _loading, particles  # noqa: F401
-from ._abi import VERSION
+from ._abi import VERSION as _VERSION
 from ._app import App, Context, Engine
 from ._app_base import Time
 from ._channels import Reader
-from ._clusters import CHUNK_SLOTS, ChunkInfo, ClusterState, Owner
+from ._clusters import CHUNK_SLOTS, ChunkInfo, ChunkOwner, ClusterState
 from ._columns import Column
 from ._commands import Commands
 from ._decorators import (
@@ -68,7 +68,7 @@ from ._migration import Migration, Report
 from ._notices import Notice, On, OnAdd, OnRelationRemove, OnRelationSet, OnRemove, OnSet, Reason
 from ._observers import Observer
 from ._parameters import Columns, Res, ResMut, Writer
-from ._plugins import AppEvent, AppHook, AppNotice, Plugin
+from ._plugins import AppHook, AppNotice, AppOn, Plugin
 from ._query import Batch, Query
 from ._records import Records
 from ._reflection import FieldInfo, TypeInfo
@@ -90,8 +90,8 @@ from ._systems import (
     Update,
 )
 from ._terms import Added, Changed, Filters, Mut, OnlyDisabled, Removed, With, WithDisabled, Without
-from ._travel import Travel, Url
-from ._world import Config, World, WorldInfo, WorldState
+from ._travel import Travel, TravelState, Url, UrlOptions
+from ._world import World, WorldConfig, WorldInfo, WorldState
 
 if _typing.TYPE_CHECKING:
     from . import physics as physics
@@ -111,16 +111,16 @@ else:
         return sorted({*globals(), *__getattr__("plugins").__all__})
 
 
-__version__: str = VERSION
+__version__: str = _VERSION
 
 __all__ = [
     "CHUNK_SLOTS",
     "Abstract",
     "Added",
     "App",
-    "AppEvent",
     "AppHook",
     "AppNotice",
+    "AppOn",
     "ArgumentError",
     "ArgumentTypeError",
     "Array",
@@ -133,12 +133,12 @@ __all__ = [
     "Checkpoint",
     "ChildOf",
     "ChunkInfo",
+    "ChunkOwner",
     "ClusterState",
     "Column",
     "Columns",
     "Commands",
     "CommandsError",
-    "Config",
     "Context",
     "CorruptError",
     "CycleError",
@@ -183,7 +183,6 @@ __all__ = [
     "OnlyDisabled",
     "OutOfMemoryError",
     "Override",
-    "Owner",
     "OwnerError",
     "PartialError",
     "Plugin",
@@ -212,16 +211,19 @@ __all__ = [
     "Time",
     "Travel",
     "TravelError",
+    "TravelState",
     "TypeInfo",
     "UnknownTypeError",
     "UnloadedError",
     "Update",
     "Url",
+    "UrlOptions",
     "VersionError",
     "With",
     "WithDisabled",
     "Without",
     "World",
+    "WorldConfig",
     "WorldInfo",
     "WorldState",
     "Writer",

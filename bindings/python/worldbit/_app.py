@@ -24,7 +24,7 @@ from ._schema import Category
 from ._systems import Systems
 from ._terms import Filters
 from ._travel import Levels
-from ._world import Config, World, is_function, world_config
+from ._world import World, WorldConfig, is_function, world_config
 
 _STEPS_PER_CALL = 64
 
@@ -77,7 +77,7 @@ class App(Systems, Resources, Plugins, Levels):
         max_steps: SupportsIndex = 8,
         default_level: str | None = None,
         standard_plugins: bool = True,
-        **config: Unpack[Config],
+        **config: Unpack[WorldConfig],
     ) -> None:
         """Creates an app with the standard plugins, and registers `types`. The other keywords are those of `World`."""
         if not _seconds(fixed_delta, "fixed_delta") or not max_steps:
@@ -114,10 +114,10 @@ class App(Systems, Resources, Plugins, Levels):
             left -= _STEPS_PER_CALL
         self._call(_native.wb_app_step, left)
 
-    def _describe(self) -> Struct:
-        info = Struct("wb_app_info")
-        self._call(_native.wb_app_describe, info.memory)
-        return info
+    @property
+    def in_fixed_step(self) -> bool:
+        """Whether a fixed step is running."""
+        return bool(self._describe().in_fixed_step)
 
     @property
     def paused(self) -> bool:
@@ -243,10 +243,10 @@ class Engine:
     def __iter__(self) -> Iterator[App]:
         return iter(self.apps)
 
-    def find(self, world: World) -> App:
+    def app_of(self, world: World) -> App:
         """The app that a world belongs to."""
         if not isinstance(world, World):
-            raise ArgumentTypeError(f"find takes a world, not {world!r:.80}")
+            raise ArgumentTypeError(f"app_of takes a world, not {world!r:.80}")
         handle = world._ask(_native.wb_world_app, world._handle)
         if handle not in self._apps:
             raise MissingError("the world belongs to no app of this engine")

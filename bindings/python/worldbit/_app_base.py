@@ -97,6 +97,11 @@ class AppBase:
     def _ask(self, function: Callable[..., int], *args: object) -> int:
         return self._lock._ask(function, self._handle, *args)
 
+    def _describe(self) -> _abi.Struct:
+        info = _abi.Struct("wb_app_info")
+        self._call(_native.wb_app_describe, info.memory)
+        return info
+
     def _guest(self, guest: Guest | None) -> int:
         return guest_handle(guest, self._lock)
 

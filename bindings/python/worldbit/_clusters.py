@@ -14,7 +14,7 @@ from ._registry import Registry
 CHUNK_SLOTS: int = _native.WB_CHUNK_SLOTS
 
 
-class Owner(enum.IntEnum):
+class ChunkOwner(enum.IntEnum):
     """Who issues a chunk's ids. In a chunk of another's, entities are created only at given ids."""
 
     SELF = _native.WB_OWNER_SELF
@@ -31,18 +31,18 @@ class ClusterState(enum.IntEnum):
 class ChunkInfo:
     registered: bool
     cluster: int
-    owner: Owner
+    owner: ChunkOwner
     first_slot: int
     entity_count: int
     """Loaded and unloaded."""
     loaded_count: int
 
 
-def _owner(owner: Owner | str) -> object:
+def _owner(owner: ChunkOwner | str) -> object:
     if isinstance(owner, str):
-        if owner.upper() not in Owner.__members__:
+        if owner.upper() not in ChunkOwner.__members__:
             raise ArgumentError(f"a chunk's owner is 'self' or 'other', not {owner!r}")
-        return Owner[owner.upper()]
+        return ChunkOwner[owner.upper()]
     return owner
 
 
@@ -73,16 +73,22 @@ class Clusters(Registry):
         """The registered clusters, in order."""
         return self._list(_native.wb_cluster_list)
 
-    def chunks(self, cluster: SupportsIndex = 0, *, loaded: bool = False) -> list[int]:
-        """The cluster's chunks in order; with `loaded`, only those that hold a loaded entity."""
-        return self._list(_native.wb_cluster_loaded_chunks if loaded else _native.wb_cluster_chunks, cluster)
+    def chunks(self, cluster: SupportsIndex = 0) -> list[int]:
+        """The cluster's chunks, in order."""
+        return self._list(_native.wb_cluster_chunks, cluster)
+
+    def loaded_chunks(self, cluster: SupportsIndex = 0) -> list[int]:
+        """Those of the cluster's chunks that hold a loaded entity."""
+        return self._list(_native.wb_cluster_loaded_chunks, cluster)
 
     def find_free_chunk(self, *, unused: bool = False) -> int:
         """The lowest unregistered chunk. Ask for an `unused` one, which never held an entity, to give it away."""
         flags = _native.WB_FIND_UNUSED if unused else 0
         return _abi.result(self._call, _native.wb_chunk_find_free, self._handle, flags, code="I")
 
-    def register_chunk(self, chunk: SupportsIndex, cluster: SupportsIndex = 0, owner: Owner | str = Owner.SELF) -> None:
+    def register_chunk(
+        self, chunk: SupportsIndex, cluster: SupportsIndex = 0, owner: ChunkOwner | str = ChunkOwner.SELF
+    ) -> None:
         self._call(_native.wb_chunk_register, self._handle, chunk, cluster, _owner(owner))
 
     def describe_chunk(self, chunk: SupportsIndex) -> ChunkInfo:
@@ -92,7 +98,7 @@ class Clusters(Registry):
         return ChunkInfo(
             bool(info.registered),
             info.cluster,
-            Owner(info.owner),
+            ChunkOwner(info.owner),
             info.first_slot,
             info.entity_count,
             info.loaded_count,
@@ -102,7 +108,7 @@ class Clusters(Registry):
         """Moves a chunk and its entities to another cluster. Ids and links stay valid."""
         self._call(_native.wb_chunk_set_cluster, self._handle, chunk, cluster)
 
-    def set_chunk_owner(self, chunk: SupportsIndex, owner: Owner | str) -> None:
+    def set_chunk_owner(self, chunk: SupportsIndex, owner: ChunkOwner | str) -> None:
         self._call(_native.wb_chunk_set_owner, self._handle, chunk, _owner(owner))
 
     def free_chunk(self, chunk: SupportsIndex) -> None:

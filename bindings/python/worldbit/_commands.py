@@ -59,17 +59,8 @@ class Commands(Owned):
     def remove(self, entity: SupportsIndex, type: type | str) -> None:
         self._world._call(_native.wb_commands_remove, self._handle, entity, self._world._id(type))
 
-    def enable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
-        if type is None:
-            self.remove(entity, "Disabled")
-        else:
-            self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), 1)
-
-    def disable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
-        if type is None:
-            self.add(entity, "Disabled")
-        else:
-            self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), 0)
+    def set_enabled(self, entity: SupportsIndex, type: type | str, enabled: bool) -> None:
+        self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), bool(enabled))
 
     def link(self, source: SupportsIndex, relation: type | str, target: SupportsIndex) -> None:
         self._world._call(_native.wb_commands_link, self._handle, source, self._world._id(relation), target)

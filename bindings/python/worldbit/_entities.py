@@ -12,7 +12,6 @@ import numpy as np
 
 from . import _abi, _native
 from ._abi import Ids, Struct
-from ._decorators import Disabled
 from ._errors import ArgumentError, ArgumentTypeError, FieldError, RangeError
 from ._guest import Guest, guest_handle
 from ._reflection import match_key
@@ -63,7 +62,7 @@ class Entities(Registry):
     def __contains__(self, entity: SupportsIndex | None) -> bool:
         return self.alive(entity)
 
-    def describe(self, entity: SupportsIndex) -> EntityInfo:
+    def describe_entity(self, entity: SupportsIndex) -> EntityInfo:
         """The kind, cluster and chunk of a loaded or unloaded entity."""
         info = Struct("wb_entity_info")
         self._call(_native.wb_entity_describe, self._handle, entity, info.memory)
@@ -85,28 +84,16 @@ class Entities(Registry):
     ) -> int:
         """Copies an entity's components, tags and outgoing links, but not its children or attached objects."""
         if cluster is None and (kind is not None or entity is not None):
-            cluster = self.describe(original).cluster
+            cluster = self.describe_entity(original).cluster
         where = place(self, kind, cluster, chunk, entity)
         return _abi.result(self._call, _native.wb_clone, self._handle, original, where)
 
-    def enable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
-        """Undoes `disable`."""
-        if type is None:
-            self.remove(entity, Disabled)
-        else:
-            self._call(_native.wb_set_enabled, self._handle, entity, self._id(type), 1)
+    def set_enabled(self, entity: SupportsIndex, type: type | str, enabled: bool) -> None:
+        """Queries treat a disabled component or tag as absent. To disable a whole entity, add `Disabled`."""
+        self._call(_native.wb_set_enabled, self._handle, entity, self._id(type), bool(enabled))
 
-    def disable(self, entity: SupportsIndex, type: type | str | None = None) -> None:
-        """Hides one component or tag from queries, or else the whole entity. Values are kept."""
-        if type is None:
-            self.add(entity, Disabled)
-        else:
-            self._call(_native.wb_set_enabled, self._handle, entity, self._id(type), 0)
-
-    def is_enabled(self, entity: SupportsIndex, type: type | str | None = None) -> bool:
-        """Whether the entity has the component or tag and it is enabled; or else whether the entity is."""
-        if type is None:
-            return not self.has(entity, Disabled)
+    def is_enabled(self, entity: SupportsIndex, type: type | str) -> bool:
+        """Whether the entity has the component or tag, and it is enabled."""
         return bool(self._ask(_native.wb_is_enabled, self._handle, entity, self._id(type)))
 
     def get_field(self, entity: SupportsIndex, type: type | str, path: str) -> Any:

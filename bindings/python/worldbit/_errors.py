@@ -192,7 +192,7 @@ _IN_PYTHON = {
     "with open types": "with open_types=True",
     "register it as tracked": "declare it with tracked=True",
     "WB_WORLD_TRACK_CREATED": "track_created=True",
-    "WB_OWNER_": "wb.Owner.",
+    "WB_OWNER_": "wb.ChunkOwner.",
     "wb_link": "link()",
     "wb_target": "target()",
     "choose to skip or adopt unknown types": "load with unknown='skip' or unknown='adopt'",

@@ -39,7 +39,7 @@ class Plugin:
 AnyPlugin: TypeAlias = "Plugin | type[Plugin] | Callable[[App], object]"
 
 
-class AppEvent(enum.IntEnum):
+class AppOn(enum.IntEnum):
     """When a hook runs."""
 
     INIT = _native.WB_APP_INIT
@@ -56,7 +56,7 @@ class AppEvent(enum.IntEnum):
 
 @dataclass(frozen=True)
 class AppNotice:
-    on: AppEvent
+    on: AppOn
     app: "App"
     world: World
     url: Url
@@ -168,7 +168,7 @@ class Plugins(AppBase):
     def plugins(self) -> list[str]:
         return self._list_names(_native.wb_plugin_list)
 
-    def add_hook(self, on: AppEvent, callback: Callable[[AppNotice], object], *, guest: Guest | None = None) -> AppHook:
+    def add_hook(self, on: AppOn, callback: Callable[[AppNotice], object], *, guest: Guest | None = None) -> AppHook:
         """Calls back at the app's start or end, or at a stage of each travel."""
         if not callable(callback):
             raise ArgumentTypeError(f"callback must be a function of one notice, not {callback!r:.80}")
@@ -177,7 +177,7 @@ class Plugins(AppBase):
         def tell(handle: int, world: int, address: int) -> None:
             app, notice = keeper.app(handle), StructAt("wb_app_notice", address)
             error = make_error(notice.status, notice.message) if notice.status else None
-            callback(AppNotice(AppEvent(notice.on), app, app._world_at(world), read_url(notice.url), error))
+            callback(AppNotice(AppOn(notice.on), app, app._world_at(world), read_url(notice.url), error))
 
         def give(cell: int) -> None:
             owner = {"user": cell, "release": _native.RELEASE_CELL, "guest": self._guest(guest)}

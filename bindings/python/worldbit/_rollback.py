@@ -61,7 +61,7 @@ class Differs(enum.IntEnum):
 class Difference:
     what: Differs
     entity: int | None
-    type: str | None
+    type_name: str | None
     field: str | None
     """A path such as "slots[2].count"."""
     text: str

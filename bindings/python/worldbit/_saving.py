@@ -25,9 +25,9 @@ from ._snapshot import (
     write_piece,
 )
 
-Unknown: TypeAlias = Literal["error", "skip", "adopt"]
+Unknown: TypeAlias = Literal["refuse", "skip", "adopt"]
 
-_UNKNOWN = {"error": 0, "skip": _native.WB_LOAD_SKIP_UNKNOWN, "adopt": _native.WB_LOAD_ADOPT_UNKNOWN}
+_UNKNOWN = {"refuse": 0, "skip": _native.WB_LOAD_SKIP_UNKNOWN, "adopt": _native.WB_LOAD_ADOPT_UNKNOWN}
 
 
 class SaveOptions(TypedDict, total=False):
@@ -103,7 +103,7 @@ class Saving(Registry):
         as_new: bool = False,
         cluster: SupportsIndex | None = None,
         keep_outsiders: bool = False,
-        unknown: Unknown = "error",
+        unknown: Unknown = "refuse",
         migrations: Migrations | None = None,
     ) -> Report:
         """Loads a snapshot, and migrates its values to the registered types by name.
@@ -114,7 +114,7 @@ class Saving(Registry):
         types that are not registered.
         """
         if not isinstance(unknown, str) or unknown not in _UNKNOWN:
-            raise ArgumentError(f"unknown must be 'error', 'skip' or 'adopt', not {unknown!r}")
+            raise ArgumentError(f"unknown must be 'refuse', 'skip' or 'adopt', not {unknown!r}")
         flags = _UNKNOWN[unknown] | (_native.WB_LOAD_AS_NEW if as_new else 0)
         flags |= _native.WB_LOAD_KEEP_OUTSIDERS if keep_outsiders else 0
         flags |= 0 if cluster is None else _native.WB_LOAD_IN_CLUSTER

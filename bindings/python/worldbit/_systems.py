@@ -223,7 +223,7 @@ class Systems(AppBase):
     def _order(self, before: object, after: object) -> dict[str, object]:
         return self._name_table("before", "before_count", before) | self._name_table("after", "after_count", after)
 
-    def add_set(
+    def add_system_set(
         self,
         name: str,
         *,
@@ -238,10 +238,10 @@ class Systems(AppBase):
         self._add_callbacks(_native.wb_system_set_add, "wb_system_set_desc", members, held, guest)
 
     def remove_system(self, system: Named) -> None:
-        """Removes a system, or what `add_set` said of a set."""
+        """Removes a system, or what `add_system_set` said of a set."""
         self._call(_native.wb_system_remove, self._name_of(system))
 
-    def enable_system(self, system: Named, enabled: bool = True) -> None:
+    def set_system_enabled(self, system: Named, enabled: bool) -> None:
         """A disabled system is skipped, and sees what it missed when it runs again."""
         self._call(_native.wb_system_set_enabled, self._name_of(system), bool(enabled))
 

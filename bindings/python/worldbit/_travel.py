@@ -30,7 +30,17 @@ class Travel(enum.IntEnum):
     """The options, protocol, host, port, level and portal."""
 
 
-class Options(Mapping[str, str]):
+class TravelState(enum.IntEnum):
+    """How far a travel has come."""
+
+    IDLE = _native.WB_TRAVEL_IDLE
+    REQUESTED = _native.WB_TRAVEL_REQUESTED
+    """It begins with the next frame."""
+    LOADING = _native.WB_TRAVEL_LOADING
+    """A seamless one is reading its level."""
+
+
+class UrlOptions(Mapping[str, str]):
     """A URL's options. Keys ignore case, and a flag's value is empty."""
 
     def __init__(self, options: dict[str, str]) -> None:
@@ -61,7 +71,7 @@ class Url:
     host: str
     port: int
     level: str
-    options: Options
+    options: UrlOptions
     portal: str
 
     def __str__(self) -> str:
@@ -71,10 +81,10 @@ class Url:
 def read_url(address: int) -> Url:
     """The `wb_url` at an address; an empty one for NULL."""
     if not address:
-        return Url("", "", "", 0, "", Options({}), "")
+        return Url("", "", "", 0, "", UrlOptions({}), "")
     url = StructAt("wb_url", address)
     texts = _abi.texts_at(url.options, 2 * url.option_count)
-    options = Options(dict(zip(texts[::2], texts[1::2], strict=True)))
+    options = UrlOptions(dict(zip(texts[::2], texts[1::2], strict=True)))
     return Url(url.text, url.protocol, url.host, url.port, url.level, options, url.portal)
 
 
@@ -166,13 +176,18 @@ class Levels(AppBase):
         """Requests a travel to the last remote URL."""
         self._call(_native.wb_travel_reconnect)
 
-    def wait_for_level(self) -> None:
+    def wait_for_travel(self) -> None:
         """Blocks until the level that is loading, if any, is ready. The next frame then ends the travel."""
         self._call(_native.wb_travel_wait)
 
     def carried(self, entity: SupportsIndex) -> int | None:
         """The new id of an entity that the last travel carried, or None."""
         return self._ask(_native.wb_travel_carried, entity) or None
+
+    @property
+    def travel_state(self) -> TravelState:
+        """Whether a travel is requested or under way."""
+        return TravelState(self._describe().travel)
 
     def _url(self, which: int) -> Url:
         return self._lock._locked(lambda: read_url(self._ask(_native.wb_app_url, which)))

@@ -46,7 +46,7 @@ class WorldState(enum.IntEnum):
     INITIALIZED = _native.WB_WORLD_INITIALIZED
 
 
-class Config(TypedDict, total=False):
+class WorldConfig(TypedDict, total=False):
     """The keywords that create a world."""
 
     seed: SupportsIndex
@@ -76,10 +76,12 @@ _FLAGS = {
 }
 
 
-def world_config(config: Config, world: _native.WorldHandle) -> Struct:
+def world_config(config: WorldConfig, world: _native.WorldHandle) -> Struct:
     """The `wb_world_config` for the keywords."""
-    if unknown := config.keys() - Config.__annotations__.keys():
-        raise ArgumentTypeError(f"a world has no option {min(unknown)}=; it has {', '.join(Config.__annotations__)}")
+    if unknown := config.keys() - WorldConfig.__annotations__.keys():
+        raise ArgumentTypeError(
+            f"a world has no option {min(unknown)}=; it has {', '.join(WorldConfig.__annotations__)}"
+        )
     given: dict[str, Any] = dict(config)
     flags = sum(flag for keyword, flag in _FLAGS.items() if given.pop(keyword, False))
     threads, guest = given.pop("threads", None), given.pop("guest", None)
@@ -110,30 +112,30 @@ class WorldInfo:
 class World(Entities, Bulk, Clusters, Saving, Rollback):
     """Entities and their components. One thread at a time uses a world; separate worlds share nothing."""
 
-    _options: Config = Config()
+    _options: WorldConfig = WorldConfig()
 
-    def __init__(self, *types: object, capacity: SupportsIndex = 0, **config: Unpack[Config]) -> None:
+    def __init__(self, *types: object, capacity: SupportsIndex = 0, **config: Unpack[WorldConfig]) -> None:
         """Creates a world, registers `types` (a module stands for all the types in it) and initializes it."""
         self._create(config)
         self.register_all(*types).initialize(capacity)
 
     @classmethod
-    def create(cls, **config: Unpack[Config]) -> Self:
+    def create(cls, **config: Unpack[WorldConfig]) -> Self:
         """A world that awaits `register_all` and `initialize`."""
         world = cls.__new__(cls)
         world._create(config)
         return world
 
     @classmethod
-    def open(cls, source: Source | Snapshot, *types: object, **config: Unpack[Config]) -> Self:
+    def open(cls, source: Source | Snapshot, *types: object, **config: Unpack[WorldConfig]) -> Self:
         """A new world with what a snapshot holds. Stored types that are not among `types` are adopted."""
         snapshot = source if isinstance(source, Snapshot) else Snapshot(source)
-        stored: Config = {"seed": snapshot.info.seed, "dependent": snapshot.info.dependent}
+        stored: WorldConfig = {"seed": snapshot.info.seed, "dependent": snapshot.info.dependent}
         world = cls.create(**(stored | config)).register_all(*types).initialize()
         world.load(snapshot, unknown="adopt")
         return world
 
-    def _create(self, config: Config) -> None:
+    def _create(self, config: WorldConfig) -> None:
         if self._handle:
             raise ArgumentError("this world has been created already: make another with wb.World(...)")
         desc = world_config(config, self)
@@ -145,7 +147,7 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         self._call(_native.wb_world_initialize, self._handle, capacity)
         return self
 
-    def clone(self, **config: Unpack[Config]) -> Self:
+    def clone(self, **config: Unpack[WorldConfig]) -> Self:
         """An equal world with the same types and next ids. Queries, observers and attached objects are not copied.
 
         Hooks that the classes declare are. Keywords override the original's configuration, but for its seed.
@@ -169,15 +171,15 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         return self._unpickle, (self.save(), self.types(), importable_classes(self), self._config())
 
     @classmethod
-    def _unpickle(cls, snapshot: bytes, types: list[TypeInfo], classes: list[type], config: Config) -> Self:
+    def _unpickle(cls, snapshot: bytes, types: list[TypeInfo], classes: list[type], config: WorldConfig) -> Self:
         world = cls.create(**config)
         register_reflected(world, types, classes)
         world.initialize().load(snapshot)
         return world
 
-    def _config(self) -> Config:
+    def _config(self) -> WorldConfig:
         info = self.info
-        reported: Config = {
+        reported: WorldConfig = {
             "dependent": info.dependent,
             "open_types": info.open_types,
             "track_created": info.track_created,

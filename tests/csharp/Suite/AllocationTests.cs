@@ -40,7 +40,7 @@ namespace Worldbit.Tests
         {
             using World world = NewWorld();
             using var commands = new Commands(world);
-            using EventReader<Damaged> reader = world.Reader<Damaged>();
+            using Reader<Damaged> reader = world.Reader<Damaged>();
             using QueuedObserver<Health> queue = world.ObserveQueued<Health>(On.Set);
             int sum = 0;
             world.Observe<Health>(On.Set, n =>
@@ -75,7 +75,7 @@ namespace Worldbit.Tests
                 }
                 score.Value.Value++;
             }, new SystemOptions { RunIf = owner => owner.Resource<Score>().Value >= 0 });
-            app.AddSystem(Schedule.FixedUpdate, (EventWriter<Damaged> writer, EventReader<Damaged> reader) =>
+            app.AddSystem(Schedule.FixedUpdate, (Writer<Damaged> writer, Reader<Damaged> reader) =>
                 writer.Send(new Damaged(reader.Read().Length)));
             Equal(0, BytesIn(() => app.Update(1 / 60.0)));
             Equal(25, app.Resource<Score>().Value);

@@ -59,14 +59,14 @@ namespace Worldbit.Tests
             using App app = NewApp();
             Entity entity = app.World.Spawn(new Health());
             var seen = new List<int>();
-            app.AddSystem(Schedule.Update, (Query<Health> changed, EventWriter<Damaged> writer) =>
+            app.AddSystem(Schedule.Update, (Query<Health> changed, Writer<Damaged> writer) =>
             {
                 foreach (var row in changed)
                 {
                     writer.Send(new Damaged(row.Item1.Value.Points));
                 }
             }, new SystemOptions { Filters = { Filter.All.Changed<Health>() } });
-            app.AddSystem(Schedule.Last, (EventReader<Damaged> reader) =>
+            app.AddSystem(Schedule.Last, (Reader<Damaged> reader) =>
                 seen.AddRange(reader.Read().ToArray().Select(hit => hit.Amount)));
             app.Step(2);
             app.World.Set(entity, new Health(4));
@@ -96,11 +96,11 @@ namespace Worldbit.Tests
         {
             using App app = NewApp().Register(typeof(Hits)).DefineResource<Hits>(options: ResourceOptions.Events);
             int released = 0, hits = 0;
-            app.DefineResource<Score>(options: ResourceOptions.NoDefault);
+            app.DefineResource<Score>(options: ResourceOptions.Required);
             Fails(Status.Missing, "Score", () => app.Resource<Score>());
             app.InsertResource<Score>(new Score { Value = 3 }, "board", () => released++);
             Equal((true, "board", 3L),
-                (app.IsInserted<Score>(), (string?)app.ResourceObject<Score>(), app.Resource<Score>().Value));
+                (app.ResourceInserted<Score>(), (string?)app.ResourceObject<Score>(), app.Resource<Score>().Value));
             ulong changes = app.ResourceChanges<Score>();
             app.MutResource<Score>().Value++;
             True(app.ResourceChanges<Score>() > changes);
@@ -118,9 +118,9 @@ namespace Worldbit.Tests
             using (App app = NewApp(new AppConfig { StandardPlugins = false }))
             {
                 var core = new Logging("core", log);
-                Fails(Status.Missing, "core", () => app.AddPlugins(new Logging("game", log, "core")));
-                app.AddPlugins(new Logging("game", log, "core"), core).AddPlugins(core);
-                Rethrows(() => app.AddPlugins(new Logging("broken", log)));
+                Fails(Status.Missing, "core", () => app.AddPlugin(new Logging("game", log, "core")));
+                app.AddPlugin(new Logging("game", log, "core"), core).AddPlugin(core);
+                Rethrows(() => app.AddPlugin(new Logging("broken", log)));
                 Same(app.ListPlugins(), "core", "game");
                 Same(app.ListSystems(), "core system", "game system");
                 app.Step();

@@ -83,7 +83,7 @@ namespace Worldbit.Tests
         {
             using World world = NewWorld();
             ulong handle = 0;
-            Abandon(() => handle = (ulong)typeof(EventReader<Ping>)
+            Abandon(() => handle = (ulong)typeof(Reader<Ping>)
                 .GetProperty(
                     "Handle", System.Reflection.BindingFlags.NonPublic | System.Reflection.BindingFlags.Instance)
                 .GetValue(world.Reader<Ping>()));

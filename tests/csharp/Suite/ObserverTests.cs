@@ -84,8 +84,8 @@ namespace Worldbit.Tests
         public static void EachReaderHasItsOwnCursor()
         {
             using World world = NewWorld();
-            using EventReader<Damaged> quick = world.Reader<Damaged>(), slow = world.Reader<Damaged>();
-            using EventReader<Ping> pings = world.Reader<Ping>();
+            using Reader<Damaged> quick = world.Reader<Damaged>(), slow = world.Reader<Damaged>();
+            using Reader<Ping> pings = world.Reader<Ping>();
             for (int i = 0; i < 70; i++)
             {
                 world.Send(new Damaged(i));

@@ -66,12 +66,12 @@ namespace Worldbit.Tests
             world.SetEnabled<Velocity>(ids[3], false);
             world.Link<Targets>(ids[4], ids[0]);
             var all = world.Query<Position>();
-            Same(all.Any<Enemy>().Any<Health>().Entities(), ids[0], ids[1]);
+            Same(all.AnyOf<Enemy>().AnyOf<Health>().Entities(), ids[0], ids[1]);
             Same(all.With<Bullet>().Entities(), bullet);
             Same(all.Without<Velocity>().Entities(), ids[3], bullet);
             Same(all.OnlyDisabled<Velocity>().Entities(), ids[3]);
             Equal((5, 6, 4), (all.Count(), all.IncludeDisabled().Count(),
-                world.Query<Velocity>().IncludeDisabled<Velocity>().Count()));
+                world.Query<Velocity>().WithDisabled<Velocity>().Count()));
             Same(all.With<Targets>(ids[0]).Entities(), ids[4]);
             Same(all.Where(Filter.All.With<Enemy>()).Entities(), ids[0]);
             False(all.With<Targets>(ids[1]).Matches(ids[4]));
@@ -196,7 +196,7 @@ namespace Worldbit.Tests
                 (world.Get<Health>(ids[3]).Points, world.Get<Position>(ids[3]).X, world.Has<Velocity>(ids[3])));
             friends.Destroy();
             world.Query().Unload();
-            Equal((0L, 1L), (world.Count, world.TotalCount));
+            Equal((0L, 1L), (world.Count, world.EntityCount));
         }
 
         public static void EightColumnsKeepTheirOrder()
@@ -209,7 +209,7 @@ namespace Worldbit.Tests
                 new Boxed<char> { Item = '8' });
             using var query = world
                 .Query<Position, Velocity, Health, Effect, Mixed, Boxed<byte>, Boxed<long>, Boxed<char>>()
-                .InChunks(world.PlaceOf(entity).Chunk!.Value).Added<Health>().Created();
+                .InChunks(world.DescribeEntity(entity).Chunk!.Value).Added<Health>().Created();
             string seen = "";
             foreach (var (a, b, c, d, e, f, g, h) in query)
             {

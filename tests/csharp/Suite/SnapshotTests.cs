@@ -75,7 +75,7 @@ namespace Worldbit.Tests
             byte[] zone = world.Save(new SaveOptions { Cluster = 1 });
             world.UnloadCluster(1);
             Snapshot snapshot = System.Threading.Tasks.Task.Run(() => Snapshot.Open(zone)).Result;
-            Equal((SnapshotScope.Cluster, 1L), (snapshot.Scope, snapshot.Count));
+            Equal((SnapshotScope.Cluster, 1L), (snapshot.Scope, snapshot.LoadedCount));
             True(snapshot.Types.Any(type => type.Name == "Position"));
             world.Load(snapshot);
             snapshot.Dispose();
@@ -83,7 +83,7 @@ namespace Worldbit.Tests
             Equal(4f, world.Get<Position>(tree).Y);
             Same(reasons, Reason.Load);
             Entity moved = world.Transfer(new[] { tree }, 0).Ids[tree];
-            Equal((0, false), (world.PlaceOf(moved).Cluster, world.IsAlive(tree)));
+            Equal((0, false), (world.DescribeEntity(moved).Cluster, world.IsAlive(tree)));
         }
 
         public static void ALoadAsNewRemapsLinks()
@@ -92,14 +92,14 @@ namespace Worldbit.Tests
             Entity[] ids = Populate(world, 3);
             world.Link<ChildOf>(ids[1], ids[0]);
             byte[] family = world.Save(new SaveOptions { Entities = ids.Take(1), Children = true });
-            LoadReport report = world.Load(family, new LoadOptions { AsNew = true });
+            Report report = world.Load(family, new LoadOptions { AsNew = true });
             Equal((5L, report.Ids[ids[0]]), (world.Count, world.Target<ChildOf>(report.Ids[ids[1]])));
         }
 
         public static void ValuesMigrateByNameAndByHook()
         {
             using World old = WorldWithOldArmor(out Entity entity), world = new World().Register<Armor>().Initialize();
-            LoadReport report = world.Load(old.Save());
+            Report report = world.Load(old.Save());
             Equal((7.0, 5), (world.Get<Armor>(entity).Points, world.Get<Armor>(entity).Plates));
             True(report.Dropped.Contains("Armor.Unused"));
             Same(report.Defaulted, "Armor.Plates");
@@ -113,7 +113,7 @@ namespace Worldbit.Tests
             Equal(34, world.Get<Armor>(entity).Plates);
             using World bare = new World().Initialize();
             Throws<WorldbitException>("Armor", () => bare.Load(old.Save()));
-            Same(bare.Load(old.Save(), new LoadOptions { UnknownTypes = UnknownTypes.Skip }).Dropped, "Armor");
+            Same(bare.Load(old.Save(), new LoadOptions { Unknown = UnknownTypes.Skip }).Dropped, "Armor");
         }
 
         public static void AfterARedefinitionOnlyTheNewStructFits()

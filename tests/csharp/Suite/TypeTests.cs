@@ -34,16 +34,16 @@ namespace Worldbit.Tests
             using World world = NewWorld();
             string[] names = { "Position", "Blank", "Enemy", "Damaged", "Targets", "Waypoint:List", "Bullet", "Score",
                 "Mood", "Vector3" };
-            Same(names.Select(name => world.Describe(world.FindType(name)).Category.ToString()),
+            Same(names.Select(name => world.DescribeType(world.FindType(name)).Category.ToString()),
                 "Component", "Tag", "Tag", "Event", "Relation", "List", "Kind", "Resource", "Enum", "Struct");
-            True(world.Describe(world.TypeOf<Knows>()).HasManyTargets);
-            False(world.Describe(world.TypeOf<Targets>()).HasManyTargets);
+            True(world.DescribeType(world.TypeOf<Knows>()).HasManyTargets);
+            False(world.DescribeType(world.TypeOf<Targets>()).HasManyTargets);
         }
 
         public static void RegisterAllSkipsClassesAndOpenGenerics()
         {
             using World world = new World().RegisterAll(typeof(MainWorld).Assembly, typeof(World).Assembly);
-            string[] names = Array.ConvertAll(world.ListTypes(), type => world.Describe(type).Name);
+            string[] names = Array.ConvertAll(world.ListTypes(), type => world.DescribeType(type).Name);
             False(names.Any(name => name.Contains("Boxed") || name is "NotAStruct" or "MainWorld" or "Time"));
             world.Register<Boxed<int>>().Initialize();
             Equal(4, world.Get<Boxed<int>>(world.Spawn(new Boxed<int> { Item = 4 })).Item);
@@ -61,7 +61,7 @@ namespace Worldbit.Tests
         public static void AStructIsRegisteredForEachOfItsInterfaces()
         {
             using World world = new World().RegisterAll<MainWorld>().Register<Marker>().Initialize();
-            using EventReader<Effect> reader = world.Reader<Effect>();
+            using Reader<Effect> reader = world.Reader<Effect>();
             Entity entity = world.Spawn(
                 new Place { Kind = world.Kind<Marker>() }, new Effect { Power = 1 }, new WorldList<Effect>());
             world.Mut<WorldList<Effect>>(entity).Add(world, new Effect { Power = 2 });
@@ -77,9 +77,9 @@ namespace Worldbit.Tests
         public static void ConfigIsAFieldOrAPropertyAndItsNameIsPreferred()
         {
             using World world = NewWorld();
-            Equal(2u, world.Describe(world.TypeOf<Health>()).Version);
+            Equal(2u, world.DescribeType(world.TypeOf<Health>()).Version);
             Equal(100, world.Default<Health>().Points);
-            True(world.Describe(world.TypeOf<Enemy>()).IsTracked);
+            True(world.DescribeType(world.TypeOf<Enemy>()).IsTracked);
         }
 
         public static void AKindIsFoundByItsId()
@@ -127,14 +127,14 @@ namespace Worldbit.Tests
             Equal(mixed.Rival, world.GetField<Entity>(entity, type, "rival"));
             world.SetField(entity, type, "spot.z", 8f);
             Equal(new Vector3(1, 2, 8), world.Get<Mixed>(entity).Spot);
-            Equal(sizeof(Mixed), world.Describe(type).Size);
-            Equal(5L, world.Describe(world.FindType("Mood")).Enumerators["Afraid"]);
+            Equal(sizeof(Mixed), world.DescribeType(type).Size);
+            Equal(5L, world.DescribeType(world.FindType("Mood")).Enumerators["Afraid"]);
         }
 
         public static void AnExplicitLayoutIsKept()
         {
             using World world = new World().Register<Placed>();
-            TypeDescription type = world.Describe(world.TypeOf<Placed>());
+            TypeDescription type = world.DescribeType(world.TypeOf<Placed>());
             Equal(24, type.Size);
             Same(type.Fields.Select(field => $"{field.Name}@{field.Offset}"), "Early@4", "Late@16");
         }
@@ -175,7 +175,7 @@ namespace Worldbit.Tests
             using World world = NewWorld();
             Fails(Status.Type, "Register<Late>()", () => world.Spawn(new Late()));
             Fails(Status.State, "Late", () => world.Register<Late>());
-            using EventReader<LateEvent> reader = world.Reader<LateEvent>();
+            using Reader<LateEvent> reader = world.Reader<LateEvent>();
             world.Send(new LateEvent { Value = 3 });
             Equal(3, reader.Read().At(0).Value);
         }
@@ -188,7 +188,7 @@ namespace Worldbit.Tests
             label.Marks.Set(world, new[] { 1, 2, 3 });
             Entity entity = world.Spawn(label);
             world.Release(ref label);
-            Entity copy = world.Clone(entity);
+            Entity copy = world.CloneEntity(entity);
             ref WorldList<int> marks = ref world.Mut<Label>(entity).Marks;
             marks.Insert(world, 0, 9);
             marks.RemoveAt(world, 1);

@@ -23,7 +23,7 @@ namespace Worldbit.Tests
             Equal((true, false), (world.Has<Enemy>(entity), world.IsEnabled<Enemy>(entity)));
             world.Remove<Position>(entity);
             False(world.TryGet(entity, out Position _));
-            Same(world.TypesOf(entity).Select(type => world.Describe(type).Name), "Enemy", "Health");
+            Same(world.TypesOf(entity).Select(type => world.DescribeType(type).Name), "Enemy", "Health");
         }
 
         public static void MisuseIsAnException()
@@ -59,7 +59,7 @@ namespace Worldbit.Tests
             Same(world.Query().With<Enemy>().Entities(), ids[0]);
             world.UnloadMany(ids.AsSpan(0, 1));
             world.DestroyMany(ids.AsSpan(2));
-            Equal((1L, 2L), (world.Count, world.TotalCount));
+            Equal((1L, 2L), (world.Count, world.EntityCount));
         }
 
         public static void LinksAreFoundFromBothEnds()
@@ -93,19 +93,19 @@ namespace Worldbit.Tests
             Entity player = client.Spawn(new Position());
             Equal(player, server.Spawn(new Place { Entity = player }, new Position()));
             Equal(npc, client.Spawn(new Place { Entity = npc }));
-            Equal((ChunkOwner.Other, 1), (server.DescribeChunk(chunk).Owner, server.DescribeChunk(chunk).Count));
+            Equal((ChunkOwner.Other, 1), (server.DescribeChunk(chunk).Owner, server.DescribeChunk(chunk).LoadedCount));
         }
 
         public static void ClustersAreActivatedUnloadedAndFreed()
         {
             using World world = NewWorld().RegisterCluster(1).RegisterCluster(2);
             Entity entity = world.Spawn(new Place { Cluster = 1, Kind = world.Kind<Tree>() }, new Position());
-            Equal(world.Kind<Tree>(), world.PlaceOf(entity).Kind);
-            world.SetChunkCluster(world.ChunksOf(1).Single(), 2);
+            Equal(world.Kind<Tree>(), world.DescribeEntity(entity).Kind);
+            world.SetChunkCluster(world.ListChunks(1).Single(), 2);
             world.SetClusterActive(2, false);
             Equal((0, 1), (world.Query().Count(), world.Query().InClusters(2).Count()));
             world.UnloadCluster(2);
-            Equal((EntityStatus.Unloaded, 0), (world.StatusOf(entity), world.LoadedChunksOf(2).Length));
+            Equal((EntityStatus.Unloaded, 0), (world.StatusOf(entity), world.ListLoadedChunks(2).Length));
             world.FreeCluster(2);
             Equal((false, ClusterState.Unregistered), (world.IsAlive(entity), world.StateOfCluster(2)));
             Same(world.ListClusters(), 0, 1);

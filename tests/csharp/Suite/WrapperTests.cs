@@ -86,7 +86,7 @@ namespace Worldbit.Tests
             Equal(5, app.World.Get<Transform>(entity).X);
             Equal(1f, app.Transform().Position(entity).Y);
             Equal((0f, 1f), app.Resource("Transform").Call<float, float>("position", entity));
-            Equal("Input", app.World.Describe(app.Resource("Input").Type).Name);
+            Equal("Input", app.World.DescribeType(app.Resource("Input").Type).Name);
         }
 
         public static void NoTypeHasTheNameOfOneOfUnitys()

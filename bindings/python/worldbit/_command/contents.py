@@ -29,7 +29,7 @@ class Contents:
         return self.world.query(include_disabled=True, include_abstract=True, include_inactive=True).entities()
 
     def entity(self, entity: int) -> dict[str, Any]:
-        place = self.world.describe(entity)
+        place = self.world.describe_entity(entity)
         described = {"id": entity, "kind": schema_of(place.kind).name, "cluster": place.cluster}
         if self.world.status(entity) is EntityStatus.UNLOADED:
             return described | {"unloaded": True}

@@ -7,21 +7,21 @@ using static Worldbit.Native.Abi;
 namespace Worldbit
 {
     /// <summary>A cursor in the channel of one event type.</summary>
-    public sealed unsafe partial class EventReader<T> : IDisposable where T : unmanaged, IEvent
+    public sealed unsafe partial class Reader<T> : IDisposable where T : unmanaged, IEvent
     {
         private readonly World _world;
         private readonly bool _owned;
         private readonly bool _hasData;
         private T[] _blanks = Array.Empty<T>();
 
-        internal EventReader(World world, ulong handle, bool owned)
+        internal Reader(World world, ulong handle, bool owned)
         {
             (_world, Handle, _owned) = (world, handle, owned);
-            _hasData = world.Describe(world.TypeOf<T>(Category.Event)).Size > 0;
+            _hasData = world.DescribeType(world.TypeOf<T>(Category.Event)).Size > 0;
         }
 
         /// <summary>Queues the release of the native reader.</summary>
-        ~EventReader()
+        ~Reader()
         {
             if (_owned)
             {
@@ -77,13 +77,13 @@ namespace Worldbit
     public sealed unsafe partial class World
     {
         /// <summary>Creates a reader that sees the events sent from now on.</summary>
-        public EventReader<T> Reader<T>() where T : unmanaged, IEvent
+        public Reader<T> Reader<T>() where T : unmanaged, IEvent
         {
             using Call call = Enter();
             Realm.ReleaseAbandoned();
             ulong handle;
             call.Check(wb_reader_create(Handle, Types.Id<T>(Role.Event), &handle));
-            return new EventReader<T>(this, handle, owned: true);
+            return new Reader<T>(this, handle, owned: true);
         }
 
         /// <summary>Sends an event to the readers of its type. It fires no observer.</summary>

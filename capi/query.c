@@ -1,7 +1,7 @@
 // query.h: queries, and calls over all of their matches.
 #include "boundary.h"
 
-#include "query/differences.h"
+#include "query/touched.h"
 #include "world/run.h"
 
 #define QUERY(name, handle) WBI_RESOLVE(wbi_query, name, handle, QUERY, WB_ERROR_HANDLE)
@@ -49,12 +49,12 @@ wb_status wb_query_entities(wb_query query, wb_entity *out, uint32_t capacity, u
     return WB_OK;
 }
 
-wb_status wb_query_differences(wb_query query, wb_entity *out, uint32_t capacity, uint32_t *count) {
+wb_status wb_query_touched(wb_query query, wb_entity *out, uint32_t capacity, uint32_t *count) {
     QUERY(q, query);
     WBI_TRY(wbi_listing_begin(out, capacity, count));
     const wbi_world *world = wbi_world_of_query(q);
-    WBI_TRY(wbi_world_check(world, WBI_UNINITIALIZED | WBI_FROZEN, "list a query's differences"));
-    return wbi_differences_list(q, world->epoch + 1, out, capacity, count);
+    WBI_TRY(wbi_world_check(world, WBI_UNINITIALIZED | WBI_FROZEN, "list a query's touched matches"));
+    return wbi_touched_list(q, world->epoch + 1, out, capacity, count);
 }
 
 uint32_t wb_query_matches(wb_query query, wb_entity entity) {

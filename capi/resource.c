@@ -39,7 +39,7 @@ wb_status wb_app_resource_remove(wb_app app, wb_type type) {
     return wbi_app_leave(self, wbi_app_resource_remove(self, resource));
 }
 
-uint32_t wb_app_resource_inserted(wb_app app, wb_type type) {
+uint32_t wb_app_resource_is_inserted(wb_app app, wb_type type) {
     wbi_app *self;
     const wbi_app_resource *resource = find(app, type, &self);
     return resource && resource->insertion;

@@ -160,7 +160,7 @@ wb_status wb_load_snapshot(wb_world world, wb_snapshot snapshot, const wb_load_d
     return status;
 }
 
-wb_status wb_snapshot_destroy(wb_snapshot snapshot) {
+wb_status wb_snapshot_close(wb_snapshot snapshot) {
     WBI_RESOLVE(wbi_snapshot, s, snapshot, SNAPSHOT, WB_ERROR_HANDLE);
     if (wbi_atomic_load32(&s->loads))
         return wbi_fail(WB_ERROR_BUSY, "cannot destroy a snapshot while it is being loaded");

@@ -114,8 +114,8 @@ wb_status wb_random(wb_world world, uint32_t stream, uint64_t *numbers, uint32_t
     return wbi_random_draw(&w->random, &w->allocator, stream, numbers, count);
 }
 
-wb_status wb_random_by_entity(wb_world world, uint32_t stream, uint32_t draw, const wb_entity *entities,
-                              uint64_t *numbers, uint32_t count) {
+wb_status wb_random_by_entity(wb_world world, uint32_t stream, uint32_t draw, const wb_entity *entities, uint32_t count,
+                              uint64_t *numbers) {
     WBI_WORLD(w, world);
     if (count == 0) return WB_OK;
     WBI_REQUIRE(entities);

@@ -94,7 +94,7 @@ void wbi_reading_wait(wbi_reading *reading) {
 void wbi_reading_free(wbi_reading *reading) {
     if (!reading->level) return;
     wbi_reading_wait(reading);
-    if (reading->done && reading->snapshot) wb_snapshot_destroy(reading->snapshot);
+    if (reading->done && reading->snapshot) wb_snapshot_close(reading->snapshot);
     wbi_spec_return(reading->level);
     memset(reading, 0, sizeof *reading);
 }

@@ -2,7 +2,7 @@
 #include "query/loop.h"
 
 #include "base/handle.h"
-#include "query/differences.h"
+#include "query/touched.h"
 
 // A direct loop hands out runs one by one if they are this long on average. For shorter ones a call per run costs more
 // than the caller's loop gains by vectorising.
@@ -126,9 +126,9 @@ static wb_status build_next(wbi_loop *loop, wbi_batch **batch) {
 
 static void take_back(wbi_loop *loop) {
     if (WBI_UNLIKELY(loop->query->queries->differing)) {
-        if (loop->current) wbi_differences_note_return(loop, loop->current);
+        if (loop->current) wbi_touched_note_return(loop, loop->current);
         for (uint32_t i = 0; loop->failure == WB_OK && i < loop->collected.count; i++)
-            wbi_differences_note_return(loop, (const wbi_batch *)loop->collected.items[i]);
+            wbi_touched_note_return(loop, (const wbi_batch *)loop->collected.items[i]);
     }
     loop->current = NULL;
     wbi_batches_return(loop);

@@ -2,7 +2,7 @@
 #include "query/query.h"
 
 #include "base/handle.h"
-#include "query/differences.h"
+#include "query/touched.h"
 #include "storage/marks.h"
 
 static wb_status start_watching(wbi_query *query, bool tracks_created) {
@@ -43,7 +43,7 @@ void wbi_query_destroy(wbi_query *query) {
         if (loop->query == query) wbi_loop_discard(loop);
     }
     wbi_loop_free(query->spare);
-    wbi_differences_free(query);
+    wbi_touched_free(query);
     for (uint32_t i = 0; i < query->filter.test_count; i++) {
         if (query->filter.tests[i].watcher) wbi_watcher_destroy(queries->storage, query->filter.tests[i].watcher);
     }

@@ -11,7 +11,7 @@ typedef struct wbi_queries {
     wbi_storage *storage;
     const wbi_kernels *kernels;
     wbi_bitset listed;  // Scratch: the chunks that a filter's lists name.
-    uint32_t differing; // How many of them have been asked for their differences.
+    uint32_t differing; // How many of them have been asked what was touched.
 } wbi_queries;
 
 typedef struct wbi_query {
@@ -20,7 +20,7 @@ typedef struct wbi_query {
     wb_query handle;
     wbi_node node;
     struct wbi_loop *spare; // Closed, but with its matches cached.
-    struct wbi_differences *differences;
+    struct wbi_touched *touched;
     uint32_t runs; // wbi_run calls under way, which forbid destroying it.
 } wbi_query;
 

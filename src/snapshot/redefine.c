@@ -75,7 +75,7 @@ static wb_status replace(redefinition *r, const wbi_type *old, const wb_type_des
     if (wbi_type_has(old, WB_TYPE_SEALED))
         return wbi_fail(WB_ERROR_TYPE, "%s is sealed, since compiled code relies on its layout", old->desc.name);
     for (uint32_t i = 0; store && !wbi_type_has(type, WB_TYPE_TRACKED) && i < store->watchers.count; i++) {
-        if (store->watchers.items[i]->of_differences) continue;
+        if (store->watchers.items[i]->of_touched) continue;
         return wbi_fail(WB_ERROR_BUSY, "%s must stay tracked while a query has a change term for it", old->desc.name);
     }
     return WB_OK;

@@ -41,11 +41,11 @@ enum {
 // One change term of one query. Each column of the type holds a bitmap of the rows that it has yet to report.
 typedef struct wbi_watcher {
     struct wbi_store *store;
-    uint64_t serial;     // Never repeated in a world, so that a checkpoint can tell watchers apart.
-    uint32_t index;      // Into a column's `marks`.
-    uint32_t change;     // One of WBI_ADDED, WBI_CHANGED and WBI_REMOVED.
-    wbi_bitset chunks;   // Those with a mark.
-    bool of_differences; // It is not a term, but serves wb_query_differences, so its type need not be tracked.
+    uint64_t serial;   // Never repeated in a world, so that a checkpoint can tell watchers apart.
+    uint32_t index;    // Into a column's `marks`.
+    uint32_t change;   // One of WBI_ADDED, WBI_CHANGED and WBI_REMOVED.
+    wbi_bitset chunks; // Those with a mark.
+    bool of_touched;   // It is not a term, but serves wb_query_touched, so its type need not be tracked.
 } wbi_watcher;
 
 enum { WBI_ADDED = 1, WBI_CHANGED = 2, WBI_REMOVED = 4 };

@@ -228,7 +228,7 @@ template <class Describe> wb_status with_snapshot(Scene &s, Describe describe) {
     wb_snapshot snapshot = 0;
     EXPECT_OK(wb_snapshot_open(s.data, s.size, nullptr, &snapshot));
     const wb_status status = describe(snapshot);
-    wb_snapshot_destroy(snapshot);
+    wb_snapshot_close(snapshot);
     return status;
 }
 
@@ -280,7 +280,7 @@ std::map<std::string, Probe> descriptors() {
         READS(wb_particle_camera, forward, draw(s, it), {0, 0, 1}),
         READS(wb_particle_play_desc, seed, s.play(it, &handle), 0),
         READS(wb_particle_setup, offset, wb_particle_system_setup(s.system(), it), {}),
-        READS(wb_particle_stage_desc, max_particles,
+        READS(wb_particle_stage_config, max_particles,
               briefly(INTO(made, wb_particle_stage_create(it, made)), wb_particle_stage_destroy), 0),
         READS(wb_place, cluster, wb_spawn(s.world, it, nullptr, nullptr, 0, &handle), 0),
         READS(wb_plugin_desc, finish, wb_plugin_add(s.app, it, 1), NAME, succeed),

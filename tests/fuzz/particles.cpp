@@ -22,7 +22,7 @@ Bytes read_file(const fs::path &path) {
 // Whether it loads.
 bool play(const char *name, const Bytes &bytes) {
     const Memory memory;
-    auto desc = wbtest::sized<wb_particle_stage_desc>();
+    auto desc = wbtest::sized<wb_particle_stage_config>();
     desc.allocator = memory.get();
     wb_particle_stage stage = 0;
     require_ok(wb_particle_stage_create(&desc, &stage), "a stage is made");

@@ -86,7 +86,7 @@ def test_a_dropped_system_plays_to_its_end_on_a_shared_stage(baked):
         fire = stage.load("packed.wbefk", (baked / "fire.wbefk").read_bytes())
         fire.play(prewarm=True).stop()
         stage.update(0.1)
-        assert len(stage.draw().vertices) == 4 * stage.info.particles > 0
+        assert len(stage.draw().vertices) == 4 * stage.info.particle_count > 0
         with pytest.raises(wb.FullError, match="budget"):
             fire.play()
         stage.update(1)
@@ -96,7 +96,7 @@ def test_a_dropped_system_plays_to_its_end_on_a_shared_stage(baked):
 def test_a_dropped_system_goes_at_once_from_an_effects_own_stage(effect):
     for _ in range(3):
         effect.play()
-    assert effect.stage.info.systems == 0
+    assert effect.stage.info.system_count == 0
 
 
 def test_misuse_raises(effect, tmp_path):

@@ -1,5 +1,7 @@
 """The header parser finds every public function, and refuses what it cannot read."""
 
+from itertools import pairwise
+
 import check_exports
 import public_api
 import pytest
@@ -47,6 +49,12 @@ def test_a_declaration_outside_the_abi_rules_is_refused_by_name(tmp_path, declar
     with pytest.raises(public_api.HeaderError) as error:
         read(tmp_path, f"WB_API {declaration};")
     assert f"sample.h: cannot read `{declaration}`" in str(error.value)
+
+
+@pytest.mark.parametrize("header", sorted(public_api.HEADERS.glob("*.h")), ids=lambda header: header.name)
+def test_every_public_function_has_a_contract(header):
+    pairs = pairwise(header.read_text(encoding="utf-8").splitlines())
+    assert [line for above, line in pairs if line.startswith("WB_API") and not above.startswith("/// ")] == []
 
 
 def test_a_folder_without_functions_is_refused(tmp_path):

@@ -98,7 +98,7 @@ namespace Worldbit
         public bool ResourceInserted<T>() where T : unmanaged, IResource
         {
             using Call call = Enter();
-            return call.Answer(wb_app_resource_inserted(Handle, ResourceId<T>())) != 0;
+            return call.Answer(wb_app_resource_is_inserted(Handle, ResourceId<T>())) != 0;
         }
 
         /// <summary>The object that C# inserted with a resource, or null.</summary>

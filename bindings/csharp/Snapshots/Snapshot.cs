@@ -18,7 +18,7 @@ namespace Worldbit
 
         private Snapshot(ulong handle)
         {
-            _native = Library.Own(handle, snapshot => wb_snapshot_destroy(snapshot));
+            _native = Library.Own(handle, snapshot => wb_snapshot_close(snapshot));
             var info = new wb_snapshot_info { struct_size = (uint)sizeof(wb_snapshot_info) };
             WorldbitException.Check(wb_snapshot_describe(handle, &info));
             _info = info;

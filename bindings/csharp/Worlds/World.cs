@@ -199,7 +199,7 @@ namespace Worldbit
             fixed (Entity* ids = entities.Pinnable())
             fixed (ulong* first = numbers)
             {
-                call.Check(wb_random_by_entity(Handle, stream, draw, (ulong*)ids, first, (uint)entities.Length));
+                call.Check(wb_random_by_entity(Handle, stream, draw, (ulong*)ids, (uint)entities.Length, first));
             }
         }
 

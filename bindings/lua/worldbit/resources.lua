@@ -80,7 +80,7 @@ end
 ---@param of worldbit.TypeName
 ---@return boolean
 function App:resource_inserted(of)
-    return answer(C.wb_app_resource_inserted(self.handle, id_of(self, of))) == 1
+    return answer(C.wb_app_resource_is_inserted(self.handle, id_of(self, of))) == 1
 end
 
 ---The Lua object that was inserted with a resource, or nil.

@@ -387,7 +387,7 @@ end
 
 ---Frees the snapshot. Closing it again does nothing.
 function Snapshot:close()
-    abi.close(C.wb_snapshot_destroy, self.handle, self._ticket)
+    abi.close(C.wb_snapshot_close, self.handle, self._ticket)
 end
 
 ---Creates a world from a file, with the types that it holds.

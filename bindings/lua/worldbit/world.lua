@@ -338,7 +338,7 @@ end
 function World:random_by_entity(entity, stream, draw, low, high)
     local id = native.buffer(8)
     native.poke(id, C.WB_ENTITY, entity)
-    check(C.wb_random_by_entity(self.handle, stream or 0, draw or 0, id, bits, 1))
+    check(C.wb_random_by_entity(self.handle, stream or 0, draw or 0, id, 1, bits))
     return scale(bits, low, high)
 end
 

@@ -228,7 +228,7 @@ class Resources(AppBase):
             type_id = self._resource_id(type)
         except UnknownTypeError:
             return False
-        return bool(self._ask(_native.wb_app_resource_inserted, type_id))
+        return bool(self._ask(_native.wb_app_resource_is_inserted, type_id))
 
     def resource_changes(self, type: type | str) -> int:
         """How often the resource was changed. Compare it with an earlier answer."""

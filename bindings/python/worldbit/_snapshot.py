@@ -75,7 +75,7 @@ class Snapshot:
     _handle = 0
 
     def __init__(self, source: Source) -> None:
-        self._destroy = _native.wb_snapshot_destroy
+        self._destroy = _native.wb_snapshot_close
         functions = (_native.wb_snapshot_open, _native.wb_snapshot_open_file, _native.wb_snapshot_open_stream)
         with reading(source, Registry._wrap(0, owns=False), *functions) as call:
             self._handle = _abi.result(_abi.call, *call, None)

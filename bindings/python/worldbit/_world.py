@@ -372,7 +372,7 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         """One number per entity, without advancing the stream, so parallel and frozen code may call it."""
         ids = as_ids(entities)
         numbers = np.empty(len(ids), np.uint64)
-        self._call(_native.wb_random_by_entity, self._handle, stream, draw, ids, numbers, len(ids))
+        self._call(_native.wb_random_by_entity, self._handle, stream, draw, ids, len(ids), numbers)
         return numbers
 
 

@@ -87,6 +87,7 @@ WB_API wb_app wb_world_app(wb_world world);
 /// Fills `info`, whose `struct_size` the caller has set.
 WB_API wb_status wb_app_describe(wb_app app, wb_app_info *info);
 
+/// Changes what the app is for, to a WB_CONTEXT_*.
 WB_API wb_status wb_app_set_context(wb_app app, uint32_t context);
 
 /// Runs one frame of `delta` seconds. No clock has a say in it, so the same deltas give the same run. Whatever fails in
@@ -149,6 +150,8 @@ typedef struct wb_app_hook_desc {
 
 /// Adds a hook. Hooks run in the order that they were added. `hook` may be NULL.
 WB_API wb_status wb_app_hook_add(wb_app app, const wb_app_hook_desc *desc, wb_app_hook *hook);
+
+/// Removes a hook, from its own callback too, and runs its release.
 WB_API wb_status wb_app_hook_remove(wb_app_hook hook);
 
 WB_END_DECLS

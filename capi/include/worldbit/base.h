@@ -2,8 +2,11 @@
 ///
 /// - A fallible call returns wb_status. A getter returns its value; when that is 0 or NULL, wb_last_status() says
 ///   whether it was an answer (WB_OK) or a failure.
-/// - A descriptor starts with `struct_size`, its own size. Zero in any other member means the default. The library
-///   copies what it keeps.
+/// - Arguments go from the object, through what is given, to what comes out. An array comes before its count.
+/// - What `create` makes, `destroy` frees; likewise `open` and `close`, `add` and `remove`. `describe` tells of a
+///   thing, `find` looks one up by name, `get` reads a value in place and `mut` gives it writable.
+/// - A descriptor (a `_desc`, or the `_config` of a world, an app or a particle stage) starts with `struct_size`, its
+///   own size. Zero in any other member means the default. The library copies what it keeps.
 /// - A call that lists things takes `out`, `capacity` and `count`: it writes at most `capacity` items and sets `count`
 ///   to how many there are. `out` may be NULL when `capacity` is 0.
 /// - A `release` function runs exactly once if the call that received it succeeds, and never if that call fails.

@@ -69,6 +69,7 @@ WB_API wb_status wb_checkpoint_create(wb_world world, const wb_scope *scope, wb_
 /// Records the same scope again into an earlier checkpoint, reusing its memory.
 WB_API wb_status wb_checkpoint_update(wb_checkpoint checkpoint);
 
+/// Frees a checkpoint. The world stays as it is.
 WB_API wb_status wb_checkpoint_destroy(wb_checkpoint checkpoint);
 
 enum {

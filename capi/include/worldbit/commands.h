@@ -15,20 +15,41 @@ typedef uint64_t wb_commands;
 
 /// Creates an empty buffer, which lives until it or its world is destroyed.
 WB_API wb_status wb_commands_create(wb_world world, wb_commands *commands);
+
+/// Frees the buffer, and drops what it has not applied.
 WB_API wb_status wb_commands_destroy(wb_commands commands);
 
-// Each records the call of the same name. Types are checked and values copied now; entities are checked when applied.
+// Types are checked and values copied when a command is recorded. Entities are checked when it is applied.
 
+/// Records a wb_spawn. `provisional` may be NULL.
 WB_API wb_status wb_commands_spawn(wb_commands commands, const wb_place *place, const wb_type *types,
                                    const void *const *values, uint32_t count, wb_entity *provisional);
+
+/// Records a wb_destroy.
 WB_API wb_status wb_commands_destroy_entity(wb_commands commands, wb_entity entity);
+
+/// Records a wb_add.
 WB_API wb_status wb_commands_add(wb_commands commands, wb_entity entity, wb_type type, const void *value);
+
+/// Records a wb_set.
 WB_API wb_status wb_commands_set(wb_commands commands, wb_entity entity, wb_type type, const void *value);
+
+/// Records a wb_remove.
 WB_API wb_status wb_commands_remove(wb_commands commands, wb_entity entity, wb_type type);
+
+/// Records a wb_set_enabled.
 WB_API wb_status wb_commands_set_enabled(wb_commands commands, wb_entity entity, wb_type type, uint32_t enabled);
+
+/// Records a wb_link.
 WB_API wb_status wb_commands_link(wb_commands commands, wb_entity source, wb_type relation, wb_entity target);
+
+/// Records a wb_unlink.
 WB_API wb_status wb_commands_unlink(wb_commands commands, wb_entity source, wb_type relation, wb_entity target);
+
+/// Records a wb_trigger.
 WB_API wb_status wb_commands_trigger(wb_commands commands, wb_entity entity, wb_type event, const void *value);
+
+/// Records a wb_event_send of one event.
 WB_API wb_status wb_commands_send(wb_commands commands, wb_type event, const void *value);
 
 enum {

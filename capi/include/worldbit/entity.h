@@ -136,14 +136,21 @@ WB_API wb_status wb_field_set(wb_world world, wb_entity entity, wb_type type, co
 // The bulk calls check every id first and change all or none. They then do what the single call would, in order.
 // `stride` is the distance in bytes between values; 0 gives every entity the same one.
 
+/// wb_add for each entity. NULL `values` gives all the default.
 WB_API wb_status wb_add_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type,
                              const void *values, uint32_t stride);
+
+/// wb_set for each entity. NULL `values` gives all the default.
 WB_API wb_status wb_set_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type,
                              const void *values, uint32_t stride);
+
+/// wb_remove for each entity.
 WB_API wb_status wb_remove_many(wb_world world, const wb_entity *entities, uint32_t count, wb_type type);
 
-/// An entity that is listed twice, or dies with another one listed, is destroyed once.
+/// wb_destroy for each entity. One that is listed twice, or dies with another one listed, is destroyed once.
 WB_API wb_status wb_destroy_many(wb_world world, const wb_entity *entities, uint32_t count);
+
+/// wb_unload for each entity.
 WB_API wb_status wb_unload_many(wb_world world, const wb_entity *entities, uint32_t count);
 
 /// Copies each entity's value into a tightly packed array. Strings and lists in it are borrowed.

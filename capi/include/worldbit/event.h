@@ -16,6 +16,8 @@ WB_API wb_status wb_event_send(wb_world world, wb_type event, const void *values
 
 /// Creates a reader that sees events sent from now on. It lives until it or its world is destroyed.
 WB_API wb_status wb_reader_create(wb_world world, wb_type event, wb_reader *reader);
+
+/// Destroys a reader. The events that only it had not read are dropped.
 WB_API wb_status wb_reader_destroy(wb_reader reader);
 
 /// Takes the unread events, oldest first and tightly packed. They are valid until this reader's next read, whatever is

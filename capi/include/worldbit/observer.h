@@ -75,6 +75,8 @@ WB_API wb_status wb_observer_destroy(wb_observer observer);
 
 /// A disabled observer misses what happens meanwhile.
 WB_API wb_status wb_observer_set_enabled(wb_observer observer, uint32_t enabled);
+
+/// 1 if the observer is enabled; else 0.
 WB_API uint32_t wb_observer_is_enabled(wb_observer observer);
 
 /// Takes a queued observer's notices, oldest first, with copies of their values. They are valid until the next drain.

@@ -30,20 +30,20 @@ typedef struct wb_particle_backend {
     const char *baked_extension;  ///< Such as ".wbspk".
 } wb_particle_backend;
 
-typedef struct wb_particle_stage_desc {
+typedef struct wb_particle_stage_config {
     uint32_t struct_size;
     uint32_t max_systems;   ///< Default WB_PARTICLE_DEFAULT_SYSTEMS.
     uint32_t max_particles; ///< For the capacities of all systems together. Default WB_PARTICLE_DEFAULT_PARTICLES.
     const wb_allocator *allocator;
     wb_guest guest;
-} wb_particle_stage_desc;
+} wb_particle_stage_config;
 
 typedef struct wb_particle_stage_info {
     uint32_t struct_size;
-    uint32_t effects; ///< In the cache.
-    uint32_t systems, max_systems;
-    uint32_t particles; ///< The systems' counts, summed.
-    uint32_t reserved;  ///< The systems' capacities, summed.
+    uint32_t effect_count; ///< In the cache.
+    uint32_t system_count, max_systems;
+    uint32_t particle_count; ///< The systems' counts, summed.
+    uint32_t reserved_count; ///< The systems' capacities, summed.
     uint32_t max_particles;
 } wb_particle_stage_info;
 
@@ -183,8 +183,8 @@ typedef struct wb_particle_emitter {
 /// The backend at `index`, counting from 0. Past the last one: NULL, with WB_OK as the last status.
 WB_API const wb_particle_backend *wb_particle_backend_at(uint32_t index);
 
-/// `desc` may be NULL.
-WB_API wb_status wb_particle_stage_create(const wb_particle_stage_desc *desc, wb_particle_stage *stage);
+/// Creates a stage without effects or systems. `config` may be NULL.
+WB_API wb_status wb_particle_stage_create(const wb_particle_stage_config *config, wb_particle_stage *stage);
 
 /// Destroys the stage and its systems.
 WB_API wb_status wb_particle_stage_destroy(wb_particle_stage stage);
@@ -192,6 +192,7 @@ WB_API wb_status wb_particle_stage_destroy(wb_particle_stage stage);
 /// Sets the budget for systems to come; 0 means the default. Those that play already go on.
 WB_API wb_status wb_particle_stage_set_budget(wb_particle_stage stage, uint32_t max_systems, uint32_t max_particles);
 
+/// Fills `info`, whose `struct_size` the caller has set.
 WB_API wb_status wb_particle_stage_describe(wb_particle_stage stage, wb_particle_stage_info *info);
 
 /// Reads a baked file into the cache, unless it is there, and describes it if `info` is not NULL.
@@ -208,12 +209,13 @@ WB_API wb_status wb_particle_stage_invalidate(wb_particle_stage stage, const cha
 WB_API wb_status wb_particle_stage_play(wb_particle_stage stage, const char *path, const wb_particle_play_desc *desc,
                                         wb_particle_system *system);
 
-/// Updates every system.
+/// Advances every system, as wb_particle_system_update does.
 WB_API wb_status wb_particle_stage_update(wb_particle_stage stage, float seconds);
 
 /// Creates buffers to draw into, for a host that keeps a mesh while it builds the next. `allocator` may be NULL.
 WB_API wb_status wb_particle_buffers_create(const wb_allocator *allocator, wb_particle_buffers *buffers);
 
+/// Frees the buffers. The mesh that was last drawn into them expires.
 WB_API wb_status wb_particle_buffers_destroy(wb_particle_buffers buffers);
 
 /// Builds one mesh of every system. Systems of one effect share batches. `camera` may be NULL, and `buffers` 0 for the
@@ -221,8 +223,10 @@ WB_API wb_status wb_particle_buffers_destroy(wb_particle_buffers buffers);
 WB_API wb_status wb_particle_stage_draw(wb_particle_stage stage, const wb_particle_camera *camera,
                                         wb_particle_buffers buffers, wb_particle_mesh *mesh);
 
+/// Removes the system's particles at once, and returns its capacity to the budget.
 WB_API wb_status wb_particle_system_destroy(wb_particle_system system);
 
+/// Fills `info`, whose `struct_size` the caller has set.
 WB_API wb_status wb_particle_system_describe(wb_particle_system system, wb_particle_system_info *info);
 
 /// Describes the effect that the system plays, with its baked bounds.
@@ -246,6 +250,7 @@ WB_API wb_status wb_particle_system_update(wb_particle_system system, float seco
 /// Ends emission until the next respawn. Particles live out their lives, and those that would never die are removed.
 WB_API wb_status wb_particle_system_stop(wb_particle_system system);
 
+/// Fills `points`, whose `struct_size` the caller has set, with the live particles.
 WB_API wb_status wb_particle_system_points(wb_particle_system system, wb_particle_points *points);
 
 /// The baked bounds under the system's setup, while a particle is visible.

@@ -77,17 +77,26 @@ WB_API uint32_t wb_query_matches(wb_query query, wb_entity entity);
 /// call, or whose columns were written. Each comes as its latest id; wb_query_matches tells whether it is a match now.
 /// A writable batch counts when it is handed out, and again when it comes back. The types need not be tracked, but from
 /// the first call on they cost as much to write as if they were. What does not fit is not listed again. `count` is
-/// WB_ALL_DIFFERENT at the first call and when wb_world_epoch has moved. The query needs a read or write term, and no
+/// WB_ALL_TOUCHED at the first call and when wb_world_epoch has moved. The query needs a read or write term, and no
 /// optional or change term.
-WB_API wb_status wb_query_differences(wb_query query, wb_entity *out, uint32_t capacity, uint32_t *count);
-#define WB_ALL_DIFFERENT 0xFFFFFFFFu
+WB_API wb_status wb_query_touched(wb_query query, wb_entity *out, uint32_t capacity, uint32_t *count);
+#define WB_ALL_TOUCHED 0xFFFFFFFFu
 
-// These do to all matches what the bulk call of the same name does, and count as handing them out.
+// These change all matches or none, and count as handing them out.
 
+/// wb_add for each match.
 WB_API wb_status wb_query_add(wb_query query, wb_type type, const void *value);
+
+/// wb_set for each match.
 WB_API wb_status wb_query_set(wb_query query, wb_type type, const void *value);
+
+/// wb_remove for each match.
 WB_API wb_status wb_query_remove(wb_query query, wb_type type);
+
+/// wb_destroy for each match. The query lives on.
 WB_API wb_status wb_query_destroy_entities(wb_query query);
+
+/// wb_unload for each match.
 WB_API wb_status wb_query_unload(wb_query query);
 
 #ifndef SWIG

@@ -48,7 +48,7 @@ WB_API wb_status wb_app_resource_insert(wb_app app, wb_type type, const void *va
 WB_API wb_status wb_app_resource_remove(wb_app app, wb_type type);
 
 /// 1 if the resource was inserted; else 0. A value that was made from the default does not count.
-WB_API uint32_t wb_app_resource_inserted(wb_app app, wb_type type);
+WB_API uint32_t wb_app_resource_is_inserted(wb_app app, wb_type type);
 
 /// The live value. The pointer is valid until its type is redefined, or the world of wb_app_resource_world goes.
 WB_API const void *wb_app_resource_get(wb_app app, wb_type type);

@@ -22,6 +22,8 @@ typedef uint64_t wb_report;
 
 /// The bytes, valid until wb_bytes_destroy. `size` may be NULL.
 WB_API const void *wb_bytes_data(wb_bytes bytes, uint64_t *size);
+
+/// Frees the bytes.
 WB_API wb_status wb_bytes_destroy(wb_bytes bytes);
 
 /// Takes all `size` bytes, or fails. It may read the world that is being saved, but not change it.
@@ -118,9 +120,13 @@ typedef struct wb_load_desc {
     const wb_migration_desc *migrations;
 } wb_load_desc;
 
-/// Loads from memory, a file or a stream of yours. `report` may be NULL; it is set unless the status is negative.
+/// Loads from memory. `report` may be NULL; it is set unless the status is negative.
 WB_API wb_status wb_load(wb_world world, const void *data, uint64_t size, const wb_load_desc *desc, wb_report *report);
+
+/// As wb_load, from a file.
 WB_API wb_status wb_load_file(wb_world world, const char *path, const wb_load_desc *desc, wb_report *report);
+
+/// As wb_load, from a stream of yours.
 WB_API wb_status wb_load_stream(wb_world world, wb_read_fn read, void *user, const wb_load_desc *desc,
                                 wb_report *report);
 
@@ -128,15 +134,19 @@ WB_API wb_status wb_load_stream(wb_world world, wb_read_fn read, void *user, con
 /// `allocator` may be NULL.
 WB_API wb_status wb_snapshot_open(const void *data, uint64_t size, const wb_allocator *allocator,
                                   wb_snapshot *snapshot);
+
+/// As wb_snapshot_open, from a file.
 WB_API wb_status wb_snapshot_open_file(const char *path, const wb_allocator *allocator, wb_snapshot *snapshot);
+
+/// As wb_snapshot_open, from a stream of yours.
 WB_API wb_status wb_snapshot_open_stream(wb_read_fn read, void *user, const wb_allocator *allocator,
                                          wb_snapshot *snapshot);
 
 /// The quick half. It only reads the snapshot, so several threads may load one into their own worlds at once.
 WB_API wb_status wb_load_snapshot(wb_world world, wb_snapshot snapshot, const wb_load_desc *desc, wb_report *report);
 
-/// Refused while the snapshot is being loaded.
-WB_API wb_status wb_snapshot_destroy(wb_snapshot snapshot);
+/// Frees an open snapshot. Refused while it is being loaded.
+WB_API wb_status wb_snapshot_close(wb_snapshot snapshot);
 
 typedef struct wb_snapshot_info {
     uint32_t struct_size;
@@ -203,6 +213,7 @@ WB_API wb_status wb_report_describe(wb_report report, wb_report_info *info);
 /// What a stored id became in a load as new; 0 if it was not loaded.
 WB_API wb_entity wb_report_new_id(wb_report report, wb_entity old_id);
 
+/// Frees a report.
 WB_API wb_status wb_report_destroy(wb_report report);
 
 WB_END_DECLS

@@ -137,6 +137,7 @@ typedef struct wb_system_set_desc {
     wb_guest guest;
 } wb_system_set_desc;
 
+/// Gives a set its order and condition. Systems join it by naming it, before or after this call.
 WB_API wb_status wb_system_set_add(wb_app app, const wb_system_set_desc *desc);
 
 /// Adds a schedule that runs right behind the schedule `after`, and as often; or only by wb_schedule_run, if that is

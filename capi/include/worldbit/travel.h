@@ -12,6 +12,7 @@ WB_BEGIN_DECLS
 
 #define WB_MAX_URL 65535 ///< Bytes in a URL.
 
+/// It never grows.
 typedef struct wb_url_option {
     const char *key;
     const char *value; ///< Empty for a flag.
@@ -51,6 +52,8 @@ typedef struct wb_level_desc {
 
 /// Adds a level, in place of any with that name.
 WB_API wb_status wb_level_add(wb_app app, const wb_level_desc *desc);
+
+/// Removes a level and runs its release.
 WB_API wb_status wb_level_remove(wb_app app, const char *name);
 
 /// Lists the levels in the order that they were added. A name is valid while its level is.
@@ -71,8 +74,7 @@ enum {
 
 enum {
     /// Reads and checks the level's snapshot on another thread while frames go on, so the allocator must be
-    /// thread-safe.
-    /// It cannot lead to a remote host.
+    /// thread-safe. It cannot lead to a remote host.
     WB_TRAVEL_SEAMLESS = 1
 };
 

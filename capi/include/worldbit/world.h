@@ -47,7 +47,7 @@ typedef struct wb_world_info {
     uint32_t thread_count;    ///< Threads in a parallel run; at least 1.
     uint32_t frozen;          ///< 1 between wb_world_freeze and wb_world_thaw.
     uint32_t in_callback;     ///< 1 inside an observer or hook, where changes are queued.
-    uint64_t default_cluster; ///< Where entities that are meant for cluster 0 go: 0, except during wb_level_merge.
+    uint32_t default_cluster; ///< Where entities that are meant for cluster 0 go: 0, except during wb_level_merge.
 } wb_world_info;
 
 /// Creates a world in the state WB_WORLD_CREATED. `config` may be NULL.
@@ -104,7 +104,7 @@ WB_API wb_status wb_random(wb_world world, uint32_t stream, uint64_t *numbers, u
 /// Draws one number per entity without advancing the stream, so parallel and frozen code may call it. A number depends
 /// on the stream's position, the entity and `draw`. Call wb_random once per frame to get new ones.
 WB_API wb_status wb_random_by_entity(wb_world world, uint32_t stream, uint32_t draw, const wb_entity *entities,
-                                     uint64_t *numbers, uint32_t count);
+                                     uint32_t count, uint64_t *numbers);
 
 WB_END_DECLS
 

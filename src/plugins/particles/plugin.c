@@ -58,7 +58,7 @@ static wb_status build(void *user, wb_app app) {
     if (!self) return wb_last_status();
     self->emitter = ids[EMITTER];
     self->transform = wb_type_find(wb_app_world(app), "wb.WorldTransform");
-    const wb_particle_stage_desc stage = {.struct_size = sizeof stage, .allocator = &self->service.allocator};
+    const wb_particle_stage_config stage = {.struct_size = sizeof stage, .allocator = &self->service.allocator};
     WBI_TRY(wb_particle_stage_create(&stage, &self->stage));
     WBI_TRY(wb_particle_buffers_create(&self->service.allocator, &self->buffers));
     const wb_param_desc params[] = {WB_PARAM(WB_PARAM_OBJECT, ids[RESOURCE]), WB_RES(WB_TIME)};

@@ -28,11 +28,11 @@ static wb_status evict(wbi_possession *possession) {
     return WB_OK;
 }
 
-wb_status wb_particle_stage_create(const wb_particle_stage_desc *desc, wb_particle_stage *stage) {
+wb_status wb_particle_stage_create(const wb_particle_stage_config *config, wb_particle_stage *stage) {
     WBI_REQUIRE(stage);
-    wb_particle_stage_desc wanted;
+    wb_particle_stage_config wanted;
     wb_allocator allocator;
-    WBI_TRY(wbi_descriptor_read(wb_particle_stage_desc, &wanted, desc));
+    WBI_TRY(wbi_descriptor_read(wb_particle_stage_config, &wanted, config));
     WBI_TRY(wbi_particle_allocator(wanted.allocator, &allocator));
     WBI_TRY(wbi_guest_check(wanted.guest));
     wbi_particle_stage *made = wbi_alloc_zero(&allocator, sizeof *made);
@@ -71,8 +71,9 @@ wb_status wb_particle_stage_describe(wb_particle_stage stage, wb_particle_stage_
                                     self->max_particles};
     for (uint32_t i = 0; i < self->effects.count; i++) {
         const wbi_effect *effect = self->effects.items[i];
-        facts.effects += effect->cached;
-        for (uint32_t j = 0; j < effect->systems.count; j++) facts.particles += effect->systems.items[j]->run.count;
+        facts.effect_count += effect->cached;
+        for (uint32_t j = 0; j < effect->systems.count; j++)
+            facts.particle_count += effect->systems.items[j]->run.count;
     }
     return wbi_descriptor_write(wb_particle_stage_info, info, &facts);
 }

@@ -65,7 +65,7 @@ void wbi_index_destroy(wbi_index *index) {
     wbi_grid_free(&index->grid);
     wbi_array_free(allocator, &index->loose);
     wbi_array_free(allocator, &index->gathered);
-    wbi_array_free(allocator, &index->differences);
+    wbi_array_free(allocator, &index->touched);
     wbi_free(allocator, index);
 }
 
@@ -163,13 +163,13 @@ wb_status wbi_index_refresh(wbi_index *index, wb_world world) {
     // Every query scans the loose spots, and a rebuild takes time for all: near the root, the two costs balance.
     uint32_t members = index->grid.entities.count - index->struck + index->loose.count;
     uint32_t most = 16 + 3 * (uint32_t)sqrt(members);
-    WBI_TRY(wbi_array_reserve(index->grid.allocator, &index->differences, most));
+    WBI_TRY(wbi_array_reserve(index->grid.allocator, &index->touched, most));
     uint32_t count;
-    WBI_TRY(wb_query_differences(index->query, index->differences.items, most, &count));
+    WBI_TRY(wb_query_touched(index->query, index->touched.items, most, &count));
     bool was_whole = index->is_whole;
     index->is_whole = false;
     if (!was_whole || count > most) return read_all(index);
-    for (uint32_t i = 0; i < count; i++) WBI_TRY(read_one(index, index->differences.items[i]));
+    for (uint32_t i = 0; i < count; i++) WBI_TRY(read_one(index, index->touched.items[i]));
     index->is_whole = true;
     return WBI_MAX(index->loose.count, index->struck) > most ? wbi_index_settle(index) : WB_OK;
 }

@@ -22,9 +22,9 @@ typedef struct wbi_index {
     wbi_grid grid;
     wbi_spots loose; // In slot order.
     uint32_t struck; // How many of the grid's entities are out. Those have WBI_INDEX_STRUCK for their place.
-    bool is_whole;   // The grid and the loose spots are the matches as of the query's last differences.
+    bool is_whole;   // The grid and the loose spots are the matches as of the last wb_query_touched.
     wbi_spots gathered;
-    WBI_ARRAY(wb_entity) differences;
+    WBI_ARRAY(wb_entity) touched;
 } wbi_index;
 
 #define WBI_INDEX_STRUCK (WBI_GRID_NOWHERE - 1)

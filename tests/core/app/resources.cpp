@@ -35,7 +35,7 @@ TEST(Resources, EachAppMakesItsOwnFromTheDefault) {
     EXPECT_EQ(second.resource(SCORE), 10);
     EXPECT_GETTER_FAILS(wb_resource_get(first.world(), SCORE), WB_ERROR_STATE, "Score is app-scoped");
     EXPECT_FAILS(wb_resource_set(first.world(), SCORE, nullptr), WB_ERROR_STATE, "ask the app");
-    EXPECT_EQ(wb_app_resource_inserted(first, SCORE), 0u);
+    EXPECT_EQ(wb_app_resource_is_inserted(first, SCORE), 0u);
     EXPECT_GETTER_FAILS(wb_app_resource_get(first, POSITION), WB_ERROR_TYPE, "Position is a component");
 }
 

@@ -90,7 +90,7 @@ inline Report bake_folder(const fs::path &source, const fs::path &output, uint32
 
 class Stage {
   public:
-    explicit Stage(const wb_particle_stage_desc *desc = nullptr) {
+    explicit Stage(const wb_particle_stage_config *desc = nullptr) {
         must(wb_particle_stage_create(desc, &handle_));
     }
     Stage(const Stage &) = delete;

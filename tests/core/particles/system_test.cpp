@@ -134,7 +134,7 @@ TEST_P(Facade, BudgetsCapSystemsAndParticles) {
     ASSERT_OK(wb_particle_system_destroy(second));
     auto info = sized<wb_particle_stage_info>();
     ASSERT_OK(wb_particle_stage_describe(stage, &info));
-    EXPECT_EQ(std::tuple(info.systems, info.particles, info.reserved), std::tuple(1u, 10u, 10u));
+    EXPECT_EQ(std::tuple(info.system_count, info.particle_count, info.reserved_count), std::tuple(1u, 10u, 10u));
 }
 
 TEST_P(Facade, RunningOutOfMemoryLeaksNothingAndUpdatesNeedNone) {
@@ -142,7 +142,7 @@ TEST_P(Facade, RunningOutOfMemoryLeaksNothingAndUpdatesNeedNone) {
     for (int64_t allowed = 0;; allowed++) {
         Allocator allocator;
         allocator.fail_after(allowed, true);
-        const wb_particle_stage_desc desc{sizeof desc, 0, 0, allocator.get()};
+        const wb_particle_stage_config desc{sizeof desc, 0, 0, allocator.get()};
         wb_particle_stage own = 0;
         wb_particle_system fx = 0;
         auto mesh = sized<wb_particle_mesh>();
@@ -227,7 +227,7 @@ TEST_F(Staging, BuffersOfOnesOwnOutlastTheStagesNextMesh) {
 }
 
 TEST_F(Staging, AGuestTakesItsStagesAndTheirSystemsWithIt) {
-    wb_particle_stage_desc desc = sized<wb_particle_stage_desc>();
+    wb_particle_stage_config desc = sized<wb_particle_stage_config>();
     ASSERT_OK(wb_guest_create(&desc.guest));
     const Stage own(&desc);
     const System fx(own, path_of(spark_fountain()));

@@ -310,7 +310,7 @@ TEST(OpenSnapshot, IsDecodedOnAnotherThreadAndLoadedIntoSeveralWorldsAtOnce) {
     std::thread other(load_one);
     load_one();
     other.join();
-    EXPECT_OK(wb_snapshot_destroy(snapshot));
+    EXPECT_OK(wb_snapshot_close(snapshot));
     EXPECT_FAILS(wb_load_snapshot(world, snapshot, nullptr, nullptr), WB_ERROR_HANDLE, "snapshot");
 }
 
@@ -331,5 +331,5 @@ TEST(OpenSnapshot, TellsItsScopeTypesCountsAndSizes) {
     EXPECT_STREQ(type.desc->name, "Position");
     EXPECT_EQ((Ids{type.count, type.size}), (Ids{99, 99 * sizeof(Position)}));
     EXPECT_FAILS(wb_snapshot_describe_type(snapshot, 2, &type), WB_ERROR_RANGE, "2");
-    EXPECT_OK(wb_snapshot_destroy(snapshot));
+    EXPECT_OK(wb_snapshot_close(snapshot));
 }

@@ -185,17 +185,17 @@ TEST(Changes, ThatObserversMakeDuringAWholeQueryCallAreReportedNextTime) {
     EXPECT_EQ(visit(changed), Ids{entities[1]});
 }
 
-TEST(Changes, DifferencesListWhoCameWentOrWasWrittenTrackedOrNot) {
+TEST(Changes, TouchedListsWhoCameWentOrWasWrittenTrackedOrNot) {
     const World world;
     const Ids entities = world.spawn_many(5000, {VELOCITY});
     const wb_query cached = query(world, {term(VELOCITY, WB_TERM_READ), term(ENEMY, WB_TERM_WITHOUT)});
     Ids found(4);
     uint32_t count = 0;
     const auto ask = [&] {
-        EXPECT_OK(wb_query_differences(cached, found.data(), found.size(), &count));
+        EXPECT_OK(wb_query_touched(cached, found.data(), found.size(), &count));
         return count;
     };
-    EXPECT_EQ(ask(), WB_ALL_DIFFERENT);
+    EXPECT_EQ(ask(), WB_ALL_TOUCHED);
     world.add(entities[0], POSITION);
     EXPECT_EQ(ask(), 0u);
     const wb_entity newborn = world.spawn({VELOCITY});
@@ -208,7 +208,7 @@ TEST(Changes, DifferencesListWhoCameWentOrWasWrittenTrackedOrNot) {
     EXPECT_EQ(ask(), 4999u);
     EXPECT_EQ(ask(), 0u);
     ASSERT_OK(wb_world_trim(world));
-    EXPECT_EQ(ask(), WB_ALL_DIFFERENT);
-    EXPECT_FAILS(wb_query_differences(query(world, {term(ENEMY, WB_TERM_WITH)}), nullptr, 0, &count), WB_ERROR_ARGUMENT,
+    EXPECT_EQ(ask(), WB_ALL_TOUCHED);
+    EXPECT_FAILS(wb_query_touched(query(world, {term(ENEMY, WB_TERM_WITH)}), nullptr, 0, &count), WB_ERROR_ARGUMENT,
                  "a read or write term");
 }

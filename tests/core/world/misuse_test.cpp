@@ -64,7 +64,7 @@ TEST_F(Misuse, ABadWorld) {
             wb_world_initialize(w, 0), wb_world_destroy(w), wb_world_describe(w, &world_info), wb_world_clear(w),
             wb_world_trim(w), wb_world_validate(w), wb_world_freeze(w), wb_world_thaw(w),
             status_of(wb_resource_get(w, SCORE)), status_of(wb_resource_mut(w, SCORE)),
-            wb_resource_set(w, SCORE, nullptr), wb_random(w, 0, &out, 1), wb_random_by_entity(w, 0, 0, &e, &out, 1),
+            wb_resource_set(w, SCORE, nullptr), wb_random(w, 0, &out, 1), wb_random_by_entity(w, 0, 0, &e, 1, &out),
             wb_register_all(w, &event, 1, nullptr), status_of(wb_type_find(w, "Health")),
             wb_type_list(w, nullptr, 0, &count), status_of(wb_type_describe(w, HEALTH)),
             wb_field_find(w, HEALTH, "points", &field_info), wb_type_set_hooks(w, HEALTH, nullptr)});
@@ -144,7 +144,7 @@ TEST_F(Misuse, ANullPointer) {
     // clang-format off
     expect_all(WB_ERROR_ARGUMENT, {
         wb_guest_create(null), wb_world_create(null, null), wb_world_describe(w, null), wb_random(w, 0, null, 1),
-        wb_random_by_entity(w, 0, 0, null, &out, 1), wb_random_by_entity(w, 0, 0, &e, null, 1),
+        wb_random_by_entity(w, 0, 0, null, 1, &out), wb_random_by_entity(w, 0, 0, &e, 1, null),
         wb_register_all(w, null, 1, null), status_of(wb_type_find(w, null)), wb_type_list(w, null, 1, &count),
         wb_type_list(w, null, 0, null), wb_field_find(w, HEALTH, null, &field_info),
         wb_field_find(w, HEALTH, "points", null), wb_value_copy(w, NAME, null, null), wb_value_release(w, NAME, null),

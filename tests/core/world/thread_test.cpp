@@ -34,7 +34,7 @@ void on_threads(uint32_t count, const std::function<void(uint32_t)> &body) {
 // Ages each entity by a random amount, and lets some die and some have a child that takes their name.
 wb_status live(wb_world world, const wb_batch *batch, wb_commands commands) {
     std::vector<uint64_t> luck(batch->count);
-    EXPECT_OK(wb_random_by_entity(world, 0, 0, batch->entities, luck.data(), batch->count));
+    EXPECT_OK(wb_random_by_entity(world, 0, 0, batch->entities, batch->count, luck.data()));
     for (uint32_t i = 0; i < batch->count; i++) {
         auto &health = item<Health>(batch, 0, i);
         health.points -= static_cast<float>(luck[i] % 7);

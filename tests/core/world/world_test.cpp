@@ -17,7 +17,7 @@ std::vector<uint64_t> draw(wb_world world, uint32_t stream, uint32_t count) {
 
 std::vector<uint64_t> draw_for(wb_world world, uint32_t stream, uint32_t index, const Ids &entities) {
     std::vector<uint64_t> numbers(entities.size());
-    EXPECT_OK(wb_random_by_entity(world, stream, index, entities.data(), numbers.data(), entities.size()));
+    EXPECT_OK(wb_random_by_entity(world, stream, index, entities.data(), entities.size(), numbers.data()));
     return numbers;
 }
 

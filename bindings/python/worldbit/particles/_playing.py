@@ -42,11 +42,11 @@ class SpriteFrame:
 
 @dataclass(frozen=True)
 class StageInfo:
-    effects: int
-    systems: int
+    effect_count: int
+    system_count: int
     max_systems: int
-    particles: int
-    reserved: int
+    particle_count: int
+    reserved_count: int
     """The systems' capacities together, which is what `max_particles` limits."""
     max_particles: int
 
@@ -83,7 +83,7 @@ class Stage(_Handle):
     _app: Any = None
 
     def __init__(self, *, max_systems: SupportsIndex = 0, max_particles: SupportsIndex = 0) -> None:
-        desc = Struct("wb_particle_stage_desc", max_systems=max_systems, max_particles=max_particles)
+        desc = Struct("wb_particle_stage_config", max_systems=max_systems, max_particles=max_particles)
         self._attach(_abi.result(_abi.call, _native.wb_particle_stage_create, desc.memory))
         self._owns = True
 
@@ -166,7 +166,14 @@ class Stage(_Handle):
     def info(self) -> StageInfo:
         self._free_dropped()
         raw = self._read("wb_particle_stage_info", _native.wb_particle_stage_describe, self._handle)
-        return StageInfo(raw.effects, raw.systems, raw.max_systems, raw.particles, raw.reserved, raw.max_particles)
+        return StageInfo(
+            raw.effect_count,
+            raw.system_count,
+            raw.max_systems,
+            raw.particle_count,
+            raw.reserved_count,
+            raw.max_particles,
+        )
 
     def update(self, seconds: float) -> None:
         """Updates every system."""

@@ -1,6 +1,6 @@
-// A query's differences. Who came or went is found by comparing a chunk's matches with those of the last asking, and
-// who was written by watchers of its own.
-#include "query/differences.h"
+// What was touched of a query's matches. Who came or went is found by comparing a chunk's matches with those of the
+// last asking, and who was written by watchers of its own.
+#include "query/touched.h"
 
 #include "storage/chunk.h"
 #include "storage/marks.h"
@@ -11,12 +11,12 @@ typedef struct sighting {
     wbi_bitmap rows;
 } sighting;
 
-typedef struct wbi_differences {
+typedef struct wbi_touched {
     uint64_t epoch;                    // Of the last asking; 0 if that failed or there was none.
     WBI_ARRAY(wbi_watcher *) watchers; // One per column.
     WBI_ARRAY(sighting *) seen;        // By chunk, up to `capacity`.
     wbi_bitset occupied;               // The chunks that had a match.
-} wbi_differences;
+} wbi_touched;
 
 typedef struct listing {
     wb_entity *out;
@@ -24,8 +24,8 @@ typedef struct listing {
     uint64_t count;
 } listing;
 
-void wbi_differences_free(wbi_query *query) {
-    wbi_differences *d = query->differences;
+void wbi_touched_free(wbi_query *query) {
+    wbi_touched *d = query->touched;
     wbi_storage *storage = query->queries->storage;
     if (!d) return;
     for (uint32_t i = 0; i < d->watchers.count; i++) wbi_watcher_destroy(storage, d->watchers.items[i]);
@@ -34,7 +34,7 @@ void wbi_differences_free(wbi_query *query) {
     wbi_array_free(storage->allocator, &d->seen);
     wbi_bitset_free(&d->occupied, storage->allocator);
     wbi_free(storage->allocator, d);
-    query->differences = NULL;
+    query->touched = NULL;
     query->queries->differing--;
 }
 
@@ -45,21 +45,21 @@ static wb_status start(wbi_query *query) {
     for (uint32_t i = 0; i < filter->output_count; i++) suits &= !(filter->outputs[i].flags & WB_TERM_OPTIONAL);
     if (!suits) {
         return wbi_fail(WB_ERROR_ARGUMENT,
-                        "to list its differences, a query needs a read or write term, and no optional or change term");
+                        "to list what was touched, a query needs a read or write term, and no optional or change term");
     }
-    wbi_differences *d = query->differences = wbi_alloc_zero(storage->allocator, sizeof *d);
+    wbi_touched *d = query->touched = wbi_alloc_zero(storage->allocator, sizeof *d);
     if (!d) return WB_ERROR_MEMORY;
     query->queries->differing++;
     wb_status status = wbi_array_reserve(storage->allocator, &d->watchers, filter->output_count);
     for (uint32_t i = 0; status == WB_OK && i < filter->output_count; i++) {
         status = wbi_watcher_create(storage, filter->outputs[i].store, WBI_CHANGED, &d->watchers.items[i]);
-        if (status == WB_OK) d->watchers.items[d->watchers.count++]->of_differences = true;
+        if (status == WB_OK) d->watchers.items[d->watchers.count++]->of_touched = true;
     }
-    if (status != WB_OK) wbi_differences_free(query);
+    if (status != WB_OK) wbi_touched_free(query);
     return status;
 }
 
-static uint64_t take_written(const wbi_differences *d, wbi_chunk *chunk, uint32_t block) {
+static uint64_t take_written(const wbi_touched *d, wbi_chunk *chunk, uint32_t block) {
     uint64_t rows = 0;
     for (uint32_t i = 0; i < d->watchers.count; i++) {
         wbi_watcher *watcher = d->watchers.items[i];
@@ -70,7 +70,7 @@ static uint64_t take_written(const wbi_differences *d, wbi_chunk *chunk, uint32_
     return rows;
 }
 
-static uint64_t written_blocks(const wbi_differences *d, wbi_chunk *chunk) {
+static uint64_t written_blocks(const wbi_touched *d, wbi_chunk *chunk) {
     uint64_t blocks = 0;
     for (uint32_t i = 0; i < d->watchers.count; i++) {
         const wbi_watcher *watcher = d->watchers.items[i];
@@ -81,7 +81,7 @@ static uint64_t written_blocks(const wbi_differences *d, wbi_chunk *chunk) {
 }
 
 static void compare(const wbi_query *query, wbi_chunk *chunk, sighting *seen, listing *list) {
-    wbi_differences *d = query->differences;
+    wbi_touched *d = query->touched;
     uint64_t blocks = written_blocks(d, chunk);
     const wbi_bitmap *now = &seen->rows;
     wbi_bitmap evaluated;
@@ -104,9 +104,9 @@ static void compare(const wbi_query *query, wbi_chunk *chunk, sighting *seen, li
     if (evaluated.blocks) wbi_bitset_add(&d->occupied, chunk->index);
 }
 
-wb_status wbi_differences_list(wbi_query *query, uint64_t epoch, wb_entity *out, uint32_t capacity, uint32_t *count) {
-    if (!query->differences) WBI_TRY(start(query));
-    wbi_differences *d = query->differences;
+wb_status wbi_touched_list(wbi_query *query, uint64_t epoch, wb_entity *out, uint32_t capacity, uint32_t *count) {
+    if (!query->touched) WBI_TRY(start(query));
+    wbi_touched *d = query->touched;
     const wbi_storage *storage = query->queries->storage;
     WBI_TRY(wbi_array_reserve(storage->allocator, &d->seen, storage->chunks.count));
     WBI_TRY(wbi_bitset_reserve(&d->occupied, storage->allocator, storage->chunks.count));
@@ -123,7 +123,7 @@ wb_status wbi_differences_list(wbi_query *query, uint64_t epoch, wb_entity *out,
         }
     }
     d->epoch = epoch;
-    *count = continues ? (uint32_t)WBI_MIN(list.count, WB_ALL_DIFFERENT) : WB_ALL_DIFFERENT;
+    *count = continues ? (uint32_t)WBI_MIN(list.count, WB_ALL_TOUCHED) : WB_ALL_TOUCHED;
     return WB_OK;
 }
 
@@ -137,12 +137,12 @@ static void mark_span(wbi_watcher *watcher, const wbi_span *span) {
     }
 }
 
-void wbi_differences_note_return(const wbi_loop *loop, const wbi_batch *batch) {
+void wbi_touched_note_return(const wbi_loop *loop, const wbi_batch *batch) {
     const wbi_filter *filter = &loop->query->filter;
     for (const wbi_output *output = filter->outputs; output < filter->outputs + filter->output_count; output++) {
         for (uint32_t w = 0; output->writable && w < output->store->watchers.count; w++) {
             wbi_watcher *watcher = output->store->watchers.items[w];
-            for (uint32_t i = 0; watcher->of_differences && i < batch->span_count; i++)
+            for (uint32_t i = 0; watcher->of_touched && i < batch->span_count; i++)
                 mark_span(watcher, &batch->spans[i]);
         }
     }

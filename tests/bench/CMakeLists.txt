@@ -3,7 +3,8 @@
 set(WB_BENCH_FLAGS "" CACHE STRING "Compiler flags, such as -mavx2, for the benchmark's loops over every library")
 
 file(GLOB worldbit_sources CONFIGURE_DEPENDS "worldbit_*.cpp")
-add_executable(worldbit_bench main.cpp machine.cpp report.cpp rows.cpp plain.cpp ${worldbit_sources})
+add_executable(worldbit_bench plain.cpp ${worldbit_sources})
+target_include_directories(worldbit_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests/core") # The counting allocator.
 wb_warnings(worldbit_bench)
 target_link_libraries(worldbit_bench PRIVATE worldbit)
 # Without the alignment, where a short loop happens to land decides a close row.
@@ -36,6 +37,11 @@ if(flecs_FOUND)
     target_link_libraries(worldbit_bench PRIVATE $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
     set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS WB_BENCH_FLECS)
 endif()
+
+# Nothing in these is timed. They come last, so that the linker keeps the optimised copy of a template that both use.
+set(untimed_sources machine.cpp main.cpp report.cpp rows.cpp)
+target_sources(worldbit_bench PRIVATE ${untimed_sources})
+set_source_files_properties(${untimed_sources} PROPERTIES COMPILE_OPTIONS -O0)
 
 if(WB_TESTS)
     # Only the checksums decide this test, never a time.

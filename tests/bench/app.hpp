@@ -6,8 +6,11 @@
 namespace bench::worldbit {
 
 struct App {
-    App() {
-        must(wb_app_create(nullptr, &app));
+    explicit App(const wb_allocator *allocator = nullptr) {
+        wb_world_config world = {sizeof world};
+        world.allocator = allocator;
+        const wb_app_config config = {sizeof config, 0, &world};
+        must(wb_app_create(&config, &app));
     }
     App(const App &) = delete;
     ~App() {

@@ -229,7 +229,7 @@ class Game : public World {
 void enter_flecs(Entries &entries) {
     entries.push_back({"frame", FLECS, frame<Game>});
     enter_library<World, Empty>(entries, FLECS);
-    enter_saving<ReflectedWorld>(entries, FLECS);
+    enter_saving<ReflectedWorld>(entries, FLECS, 2);
 }
 
 std::string flecs_version() {

@@ -109,12 +109,12 @@ end
 
 local function report(workload, own, peer, peer_figure, target)
     local ratio = own / peer_figure
-    local verdict = target and ("(target %gx): %s"):format(target, ratio <= target and "met" or "MISSED")
+    local verdict = target and ("(target %g, %s)"):format(target, ratio <= target and "met" or "**missed**")
         or "(no target)"
     print(("| %s | %.2f | %s: %.2f | %.2fx %s |"):format(workload, own, peer, peer_figure, ratio, verdict))
 end
 
-print(("### %s\n"):format(jit and jit.version or _VERSION))
+print(jit and ("\n### LuaJIT\n\n%s.\n"):format(jit.version) or ("\n### %s\n"):format(_VERSION))
 print "| Workload, 100,000 entities | Worldbit, ns per entity | Peer | Worldbit against the peer |"
 print "| --- | ---: | --- | --- |"
 if jit then report("batches, dense", measure(20, by_batches), "Worldbit from C", from_c(), 4) end

@@ -1,11 +1,13 @@
-// Clocks and memory counts, from POSIX, glibc and Linux's /proc.
+// Clocks, memory counts and folders, from POSIX, glibc and Linux's /proc.
 #include "machine.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
+#include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -54,6 +56,16 @@ std::string processor_name() {
     return name.empty() ? "unknown processor" : name;
 }
 
+ScratchFolder::ScratchFolder() : path((std::filesystem::temp_directory_path() / "worldbit-bench-XXXXXX").string()) {
+    if (mkdtemp(path.data()) == nullptr) throw std::runtime_error("cannot make the folder " + path);
+    path += '/';
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+}
+
 #ifdef __GLIBC__
 
 namespace {
@@ -63,9 +75,7 @@ double proc_bytes(const char *path, const std::string &key) {
     return kilobytes.empty() ? NAN : std::stod(kilobytes) * 1024;
 }
 
-/// Free memory is given back first, or what the work reuses of it would go uncounted.
 double resident_now() {
-    malloc_trim(0);
     return proc_bytes("/proc/self/smaps_rollup", "Anonymous");
 }
 
@@ -77,8 +87,17 @@ double allocated_now() {
 } // namespace
 
 double resident_bytes(const Work &work) {
+    return kept_resident_bytes([&] {
+        work();
+        malloc_trim(0);
+    });
+}
+
+double kept_resident_bytes(const Work &work) {
     // With huge pages, one touched byte would count as two megabytes.
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    // Free memory is given back first, or what the work reuses of it would go uncounted.
+    malloc_trim(0);
     const double before = resident_now();
     work();
     const double after = resident_now();
@@ -110,6 +129,10 @@ void keep_heap_paged_in() {
 double resident_bytes(const Work &work) {
     work();
     return NAN;
+}
+
+double kept_resident_bytes(const Work &work) {
+    return resident_bytes(work);
 }
 
 double peak_resident_bytes(const Work &work) {

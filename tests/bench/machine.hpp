@@ -1,4 +1,4 @@
-// What the benchmark asks of the operating system: clocks and memory counts.
+// What the benchmark asks of the operating system: clocks, memory counts and a place for files.
 #pragma once
 
 #include <functional>
@@ -19,6 +19,9 @@ double wall_ns(const Work &work);
 /// By how much the work leaves the process's resident memory grown.
 double resident_bytes(const Work &work);
 
+/// The same, but what the work frees counts until the work itself has given it back to the system.
+double kept_resident_bytes(const Work &work);
+
 /// By how much resident memory had grown at its highest during the work.
 double peak_resident_bytes(const Work &work);
 
@@ -29,5 +32,14 @@ double allocated_bytes(const Work &work);
 void keep_heap_paged_in();
 
 std::string processor_name();
+
+/// A new folder, which is removed again with all that it holds.
+struct ScratchFolder {
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder &) = delete;
+    ~ScratchFolder();
+
+    std::string path; ///< It ends in a slash.
+};
 
 } // namespace bench

@@ -29,6 +29,7 @@ constexpr uint32_t MIN_ENTITIES = 1000;
 struct Options {
     bool help = false;
     bool list = false;
+    bool quick = false;
     uint32_t entities = 0;
     int rounds = 0;
     std::string only;
@@ -53,7 +54,7 @@ Options parse(const std::vector<std::string> &words) {
         } else if (word == "--list") {
             options.list = true;
         } else if (word == "--quick") {
-            options.entities = QUICK_ENTITIES;
+            options.quick = true;
             options.rounds = 1;
         } else if (word == "--entities") {
             options.entities = parse_count(word, value(), MIN_ENTITIES);
@@ -96,6 +97,7 @@ Entries enter_all(std::ostream &out) {
     Entries entries;
     enter_worldbit_entities(entries);
     enter_worldbit_scaling(entries);
+    enter_worldbit_flatness(entries);
     enter_worldbit_snapshots(entries);
     enter_worldbit_apps(entries);
     enter_worldbit_transforms(entries);
@@ -106,7 +108,7 @@ Entries enter_all(std::ostream &out) {
 #ifdef WB_BENCH_PHYSICS
     enter_physics(entries);
 #endif
-    out << "Worldbit " << wb_version();
+    out << "### The run\n\nWorldbit " << wb_version();
 #ifdef WB_BENCH_FLECS
     enter_flecs(entries);
     out << ", flecs " << flecs_version();
@@ -120,19 +122,25 @@ Entries enter_all(std::ostream &out) {
     out << ", EnTT not found";
 #endif
     out << ". " << WB_BENCH_BUILD << ". " << processor_name() << ", " << std::thread::hardware_concurrency()
-        << " cores.\nLess is better: 0.5x is half the peer's figure.\n";
+        << " cores.\n\nLess is better: 0.5x is half the peer's figure.\n";
     return entries;
+}
+
+std::vector<uint32_t> sizes_of(const Row &row, const Options &options) {
+    if (row.total != 0 || row.sizes.front() == 0) return row.sizes;
+    if (options.entities != 0) return {options.entities};
+    return options.quick ? std::vector{std::min(QUICK_ENTITIES, row.sizes.front() / 8)} : row.sizes;
 }
 
 std::vector<Measurement> measure(const Table &table, const Entries &entries, const Options &options) {
     std::vector<Measurement> measurements;
     for (const Row &row : table.rows) {
-        const bool scaled = options.entities != 0 && row.total == 0 && row.sizes.front() != 0;
-        for (const uint32_t size : scaled ? std::vector{options.entities} : row.sizes) {
+        for (const uint32_t size : sizes_of(row, options)) {
             Measurement measurement = {row, size, {}};
             for (int round = 0; round < (options.rounds != 0 ? options.rounds : row.rounds); round++) {
                 for (const Entry &entry : entries) {
                     if (entry.row != row.key || (!options.only.empty() && entry.column != options.only)) continue;
+                    if (entry.most_rounds != 0 && round >= entry.most_rounds) continue;
                     measurement.columns[entry.column].push_back(entry.trial(size));
                 }
             }
@@ -145,11 +153,12 @@ std::vector<Measurement> measure(const Table &table, const Entries &entries, con
 int run(const std::vector<Table> &tables, const Options &options) {
     keep_heap_paged_in();
     const Entries entries = enter_all(std::cout);
+    if (options.quick) std::cout << "A quick run checks the checksums, and its times mean little.\n";
     Tally tally;
     size_t measured = 0;
     for (const Table &table : tables) {
         const std::vector<Measurement> measurements = measure(table, entries, options);
-        if (!measurements.empty()) print_table(std::cout, table.title, measurements, tally);
+        if (!measurements.empty()) print_table(std::cout, table, measurements, tally);
         measured += measurements.size();
     }
     if (measured == 0) throw std::runtime_error("none of those rows has a column called " + options.only);

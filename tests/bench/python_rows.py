@@ -204,7 +204,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="two rounds of 10,000 entities")
     count, rounds = (10_000, 2) if parser.parse_args().quick else (100_000, 7)
     versions = f"Python {platform.python_version()}, NumPy {np.__version__}, esper {metadata.version('esper')}"
-    print(f"\n{versions}; ns per entity\n")
+    print(f"\n### Python\n\n{versions}; ns per entity.\n")
     print("| Workload | Entities | Worldbit | NumPy | esper | Ratio | Checksum |\n|---|--:|--:|--:|--:|---|--:|")
     for name in ROWS:
         print(measure(name, count, rounds), flush=True)

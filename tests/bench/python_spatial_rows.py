@@ -135,7 +135,7 @@ def measure(title: str, scene: Scene, ways: list[Way], frames: int) -> str:
     if not all(np.array_equal(ours, each) for each in theirs):
         sys.exit(f"{title}: the answers differ")
     ratio = min(best[1:]) / best[0]
-    verdict = f"{ratio:.2g}x as fast (target {TARGET}, {'met' if ratio >= TARGET else '**missed**'})"
+    verdict = f"{ratio:.3g}x as fast (target {TARGET}, {'met' if ratio >= TARGET else '**missed**'})"
     return f"| {title} | {len(scene.points):,} | {best[0]:.3g} | {min(best[1:]):.3g} | {verdict} | {ours.size:,} |"
 
 
@@ -149,11 +149,11 @@ def main() -> None:
         "2D, wrapping": Scene(count, 2, wraps=True),
         "2D, 20 distant clusters": Scene(count, 2, clusters=20),
     }
-    print(f"\nSciPy {metadata.version('scipy')}; ms per frame, the index built anew\n")
+    print(f"\n### Spatial\n\nSciPy {metadata.version('scipy')}; ms per frame, the index built anew.\n")
     print("| Workload | Points | Worldbit | cKDTree | Ratio | Results |\n|---|--:|--:|--:|---|--:|")
     for space, scene in scenes.items():
         for query, ways in QUERIES.items():
-            print(measure(f"Spatial, {query}, {space}", scene, ways, frames), flush=True)
+            print(measure(f"{query}, {space}", scene, ways, frames), flush=True)
 
 
 if __name__ == "__main__":

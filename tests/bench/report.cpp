@@ -143,11 +143,10 @@ void print_measurement(std::ostream &out, const Measurement &measurement, const 
 
 } // namespace
 
-void print_table(std::ostream &out, const std::string &title, const std::vector<Measurement> &measurements,
-                 Tally &tally) {
+void print_table(std::ostream &out, const Table &table, const std::vector<Measurement> &measurements, Tally &tally) {
     const Cells columns = columns_present(measurements);
-    out << "\n### " << title << "\n\n";
-    print_line(out, {{"Workload", "Entities", "Unit"}, columns, {"Worldbit against its target", "Checksum"}});
+    out << "\n### " << table.title << "\n\n";
+    print_line(out, {{"Workload", table.counted, "Unit"}, columns, {"Worldbit against its target", "Checksum"}});
     print_line(out, {{"---", "---:", "---"}, Cells(columns.size(), "---:"), {"---", "---"}});
     for (const Measurement &measurement : measurements) print_measurement(out, measurement, columns, tally);
     out.flush();

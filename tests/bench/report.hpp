@@ -23,7 +23,6 @@ struct Tally {
     std::vector<std::string> mismatches; ///< One message for each trial that did other work than the rest.
 };
 
-void print_table(std::ostream &out, const std::string &title, const std::vector<Measurement> &measurements,
-                 Tally &tally);
+void print_table(std::ostream &out, const Table &table, const std::vector<Measurement> &measurements, Tally &tally);
 
 } // namespace bench

@@ -14,7 +14,7 @@ class Report : public testing::Test {
     void expect_printed(const std::string &part) {
         std::ostringstream out;
         tally = {};
-        print_table(out, "Title", {measurement}, tally);
+        print_table(out, {"Title"}, {measurement}, tally);
         EXPECT_NE(out.str().find(part), std::string::npos) << out.str();
     }
 

@@ -104,15 +104,61 @@ Table scaling() {
     }};
 }
 
+Table size() {
+    const Target flat = baseline(1.3);
+    return {"One large world, against ten of a tenth the size", {
+        {"size-create", "create with two values", NS, TEN_MILLION, {flat}, 3},
+        {"size-iterate", "iterate", NS, TEN_MILLION, {flat}, 3},
+        {"size-get", "get by id, at random", NS, TEN_MILLION, {flat}, 3},
+        {"size-add-remove", "add and remove a component", NS, TEN_MILLION, {flat}, 3},
+        {"size-destroy", "destroy", NS, TEN_MILLION, {flat}, 3},
+        {"size-save", "save to memory", NS, TEN_MILLION, {flat}, 3},
+        {"size-load", "load", NS, TEN_MILLION, {flat}, 3},
+        {"size-memory", "resident memory", "B per entity", TEN_MILLION, {baseline(1.05)}, 1},
+    }};
+}
+
+Table worlds() {
+    return {"Many small worlds, against 100", {
+        {"worlds-create", "create and fill the last 100", NS, {10'000}, {baseline(1.3)}, 3},
+        {"worlds-few", "a frame in the last 100", NS, {10'000}, {baseline(1.3)}, 3},
+        {"worlds-all", "a frame in all of them", NS, {10'000}, {}, 2},
+        {"worlds-memory", "resident memory", "KB per world", {10'000}, {baseline(1.05)}, 1},
+    }, "Worlds"};
+}
+
+Table churn() {
+    return {"After long churn, against 1,000 frames", {
+        {"churn-time", "a frame", "µs", {100'000}, {baseline(1.1)}, 3},
+        {"churn-memory", "allocated memory", "KB", {100'000}, {baseline(1.05)}, 1},
+    }, "Frames"};
+}
+
+/// A slot's generation is four bytes that must stay, and its share of the chunk's tables is under one more. The system
+/// takes back whole pages only.
+Table memory_left() {
+    return {"Memory that is left", {
+        {"left-destroy", "allocated, after destroying all and a trim", "B per entity", LARGE, {at_most(5)}, 1},
+        {"left-destroy-resident", "resident, after the same", "B per entity", LARGE, {at_most(7)}, 1},
+        {"left-unload", "allocated, after unloading all", "B per entity", LARGE, {at_most(5)}, 1},
+        {"left-unload-resident", "resident, after the same and a trim", "B per entity", LARGE, {at_most(7)}, 1},
+    }};
+}
+
 Table apps() {
     return {"Apps", {
         {"app-frame", "frame through an app, against a hand-written loop", "ms", SMALL, {baseline(1.1)}, 5,
          Summary::FRAMES, FRAME_TOTAL},
         {"app-system", "an empty native system", "ns per frame", {0}, {at_most(150)}},
+        {"app-travel", "memory left behind by 1,000 travels", "B", {0}, {at_most(0)}, 1},
+    }};
+}
+
+Table prefabs() {
+    return {"Prefabs, against spawning the same", {
         {"prefabs-one", "instantiate a prefab with an override", "ns per instance", SMALL, {at_most(1000)}, 2},
         {"prefabs-many", "the same in bulk, against wb_spawn_many", "ns per instance", SMALL, {baseline(2)}, 2},
         {"prefabs-trees", "the same with two children each", "ns per instance", SMALL, {baseline(2)}, 2},
-        {"app-travel", "memory left behind by 1,000 travels", "B", {0}, {at_most(0)}, 1},
     }};
 }
 
@@ -152,8 +198,9 @@ Table idle_plugins() {
 
 Table particles() {
     return {"Particles", {
-        {"particles", "gravity, friction and a simple colour", "ns per particle", SMALL, {plain(1.5)}, 3},
+        {"particles", "SPARK: gravity, friction and a simple colour", "ns per particle", SMALL, {plain(1.5)}, 3},
         {"particles-graph", "with a 3-key colour graph, against that", "ns per particle", SMALL, {baseline(2)}, 3},
+        {"particles-effekseer", "Effekseer: sprites that move and accelerate", "ns per particle", {10'000}, {}, 3},
     }};
 }
 // clang-format on
@@ -161,8 +208,9 @@ Table particles() {
 } // namespace
 
 std::vector<Table> all_tables() {
-    return {frame(), entities(),   iteration(), snapshots(),    footprint(), scaling(),
-            apps(),  transforms(), timing(),    idle_plugins(), physics(),   particles()};
+    return {frame(),      entities(), iteration(),    snapshots(),   footprint(), scaling(),
+            size(),       worlds(),   churn(),        memory_left(), apps(),      prefabs(),
+            transforms(), timing(),   idle_plugins(), physics(),     particles()};
 }
 
 } // namespace bench

@@ -33,6 +33,7 @@ struct Row {
 struct Table {
     std::string title;
     std::vector<Row> rows;
+    std::string counted = "Entities"; ///< What the rows' sizes count.
 };
 
 std::vector<Table> all_tables();

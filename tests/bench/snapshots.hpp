@@ -52,10 +52,10 @@ template <class World, bool Restores> Outcome roll_back(uint32_t count) {
     return {samples, checksum(world)};
 }
 
-template <class World> void enter_saving(Entries &entries, const char *column) {
-    entries.push_back({"save-memory", column, save<World>});
+template <class World> void enter_saving(Entries &entries, const char *column, int most_rounds = 0) {
+    entries.push_back({"save-memory", column, save<World>, most_rounds});
     entries.push_back({"save-size", column, save_size<World>});
-    entries.push_back({"load", column, load<World>});
+    entries.push_back({"load", column, load<World>, most_rounds});
 }
 
 } // namespace bench

@@ -20,6 +20,7 @@ struct Entry {
     std::string row;
     std::string column;
     Trial trial;
+    int most_rounds = 0; ///< If not 0: for a trial that takes seconds, and that no target refers to.
 };
 using Entries = std::vector<Entry>;
 
@@ -33,6 +34,7 @@ inline constexpr const char *BASELINE = "Baseline";
 
 void enter_worldbit_entities(Entries &entries);
 void enter_worldbit_scaling(Entries &entries);
+void enter_worldbit_flatness(Entries &entries);
 void enter_worldbit_snapshots(Entries &entries);
 void enter_worldbit_apps(Entries &entries);
 void enter_worldbit_transforms(Entries &entries);

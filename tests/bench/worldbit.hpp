@@ -97,9 +97,10 @@ inline void register_types(wb_world world) {
 
 /// An initialized world with no types of ours yet.
 struct Empty {
-    explicit Empty(uint32_t threads = 1) {
+    explicit Empty(uint32_t threads = 1, const wb_allocator *allocator = nullptr) {
         wb_world_config config = {sizeof config, WB_WORLD_OPEN_TYPES};
         config.thread_count = threads;
+        config.allocator = allocator;
         must(wb_world_create(&config, &handle));
         must(wb_world_initialize(handle, 0));
     }
@@ -204,7 +205,8 @@ struct Adapter {
 };
 
 struct World : Empty, Adapter {
-    explicit World(uint32_t threads = 1) : Empty(threads), Adapter(handle) {}
+    explicit World(uint32_t threads = 1, const wb_allocator *allocator = nullptr)
+        : Empty(threads, allocator), Adapter(handle) {}
 };
 
 } // namespace bench::worldbit

@@ -1,4 +1,5 @@
 // What an app adds to a frame. Its systems here are plain functions, which the library calls through libffi.
+#include "allocator.hpp"
 #include "app.hpp"
 #include "frame.hpp"
 
@@ -19,7 +20,7 @@ wb_status add_up_hp(const wb_batch *batch, void *total) {
 
 class AppGame : public App, public Adapter {
   public:
-    AppGame() : Adapter(wb_app_world(app)) {
+    explicit AppGame(const wb_allocator *allocator = nullptr) : App(allocator), Adapter(wb_app_world(app)) {
         add("advance", on_batch<advance, Position, const Velocity>, {WB_WRITE(POSITION), WB_READ(VELOCITY)});
         add("wrap", on_batch<wrap, Position>, {WB_WRITE(POSITION)});
         add("heal", on_batch<heal, Health>, {WB_WRITE(HEALTH)});
@@ -69,9 +70,10 @@ wb_status build_level(void *, wb_app, wb_world world, const wb_url *) {
     return wb_spawn_many(world, nullptr, types, nullptr, nullptr, 3, nullptr, LEVEL_ENTITIES);
 }
 
-/// The first travels are not counted: they fill the caches of the app and of malloc.
+/// The first travels are not counted: they fill the app's caches.
 Outcome travel_leak(uint32_t) {
-    AppGame game;
+    wbtest::Allocator allocator;
+    AppGame game(allocator.get());
     wb_level_desc level = {sizeof level, "arena"};
     level.build = build_level;
     must(wb_level_add(game.app, &level));
@@ -85,7 +87,9 @@ Outcome travel_leak(uint32_t) {
         }
     };
     travels();
-    return {{allocated_bytes(travels)}};
+    const int64_t before = allocator.live_bytes();
+    travels();
+    return {{static_cast<double>(allocator.live_bytes() - before)}};
 }
 
 } // namespace

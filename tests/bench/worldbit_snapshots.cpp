@@ -2,9 +2,6 @@
 #include "snapshots.hpp"
 #include "worldbit.hpp"
 
-#include <filesystem>
-#include <random>
-
 namespace bench::worldbit {
 namespace {
 
@@ -73,22 +70,13 @@ class FourComponents : SavingWorld {
     }
 };
 
-/// A file that is removed again whatever happens.
-struct ScratchFile {
-    ~ScratchFile() {
-        std::error_code ignored;
-        std::filesystem::remove(path, ignored);
-    }
-    std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("worldbit-bench-" + std::to_string(std::random_device()()) + ".wb");
-};
-
 Outcome save_file(uint32_t count) {
-    const ScratchFile file;
+    const ScratchFolder folder;
+    const std::string path = folder.path + "world.wb";
     World world, copy;
     populate(world, count);
-    const double bytes = peak_resident_bytes([&] { must(wb_save_file(world.world, nullptr, file.path.c_str())); });
-    must(wb_load_file(copy.world, file.path.c_str(), nullptr, nullptr));
+    const double bytes = peak_resident_bytes([&] { must(wb_save_file(world.world, nullptr, path.c_str())); });
+    must(wb_load_file(copy.world, path.c_str(), nullptr, nullptr));
     if (checksum(copy) != checksum(world)) throw std::runtime_error("the saved file loads as another world");
     return {{bytes / 1024 / 1024}, checksum(copy)};
 }

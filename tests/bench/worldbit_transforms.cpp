@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
-#include <random>
 
 namespace bench {
 namespace {
@@ -53,7 +52,7 @@ Outcome play(uint32_t count, Scene scene) {
     const wb_type moving = worldbit::register_type(world, "Moving", WB_CATEGORY_TAG);
     std::vector<wb_entity> ids(count);
     must(wb_spawn_many(world, nullptr, &local, nullptr, nullptr, 1, ids.data(), count));
-    if (scene.is_shuffled) std::shuffle(ids.begin(), ids.end(), std::mt19937(1));
+    if (scene.is_shuffled) shuffle(ids);
     for (uint32_t i = 0; i < count; i++) {
         const wb_local_transform start = start_of(i);
         must(wb_set(world, ids[i], local, &start));

@@ -64,7 +64,7 @@ def main() -> None:
             rounds[runtime].append(time_csharp(*command, arguments.bench_dll))
 
     columns = [column(runtime, best(rounds[runtime]), best(rounds["C"])["frame"]) for runtime in RUNTIMES]
-    print(f"\n| C#, 100,000 entities | {' | '.join(RUNTIMES)} |\n| --- | --- | --- |")
+    print(f"\n### C#\n\n| Workload, 100,000 entities | {' | '.join(RUNTIMES)} |\n| --- | --- | --- |")
     for row in columns[0]:
         print(f"| {row} | {' | '.join(cells[row] for cells in columns)} |")
 

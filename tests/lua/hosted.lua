@@ -7,7 +7,7 @@ local test, equal, fails, holds = suite.test, suite.equal, suite.fails, suite.ho
 test("the host's types are found by name, and its memory is shared", function()
     local handle = host.create_world()
     local world = wb.borrow_world(handle)
-    local Ship = world:type "Ship"
+    local Ship = world:find_type "Ship"
     host.spawn(handle)
     world:spawn(Ship { max_speed = 1, hp = 3, name = "Lua" })
     for _, ship in world:query(wb.mut(Ship)):each() do
@@ -56,7 +56,7 @@ test("wherever Lua runs out of memory, the library is left in order", function()
     local allowed, finished = 0, false
     while not finished do
         local world = wb.borrow_world(host.create_world())
-        local Ship = world:type "Ship"
+        local Ship = world:find_type "Ship"
         world:observe(wb.OnAdd, wb.mut(Ship), function(notice, ship) ship.name = notice.value.name .. "!" end)
         finished = host.starve(allowed, function()
             local e = world:spawn(Ship { name = "first" })

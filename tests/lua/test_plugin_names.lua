@@ -8,7 +8,7 @@ test("own types do not meet the plugins' of the same names", function()
     local app = wb.app {}
     local world = app.world
     fails(function() app:resource(Input) end, "Input is not registered")
-    equal(tostring(world:type "Input"), "wb.Input")
+    equal(tostring(world:find_type "Input"), "wb.Input")
     app:resource "Input"
 
     world:register_all(Transform, Input, wb.tag "Timers", wb.tag "Tween", wb.LocalTransform)

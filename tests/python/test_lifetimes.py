@@ -123,6 +123,47 @@ def test_threads_that_fight_over_a_world_get_errors_and_leave_it_valid(world):
     world.trim()
 
 
+def test_a_reader_that_outstays_the_thaw_keeps_the_world_open(world):
+    entity, inside, may_leave = world.spawn(Position), threading.Event(), threading.Event()
+
+    def slow_ids():
+        inside.set()
+        may_leave.wait(60)
+        yield entity
+
+    with ThreadPoolExecutor(1) as other:
+        with world.frozen():
+            reading = other.submit(world.get_many, slow_ids(), Position)
+            inside.wait(60)
+        with pytest.raises(wb.BusyError):
+            world.close()
+        may_leave.set()
+        assert isinstance(reading.exception(), wb.BusyError)
+
+
+def test_all_that_was_made_from_an_app_raises_after_it(app):
+    kept = []
+
+    def system(
+        query: wb.Query[Position], reader: wb.Reader[Damaged], writer: wb.Writer[Damaged], commands: wb.Commands
+    ):
+        kept[:] = query.count, iter(query).__next__, reader.read, writer.send, commands.spawn
+
+    app.world.spawn(Position)
+    app.add_system(wb.Update, system)
+    app.update(0)
+    assets, events = app.resource(wb.Assets), app.resource(wb.TimersEvents)
+    stage, checkpoint, watch = wb.particles.Stage.of(app), app.world.checkpoint(), app.observe(wb.OnAdd, Position)
+    hook = app.add_hook(wb.AppOn.INIT, print)
+    app.close()
+    kept += [assets.pending, lambda: assets.root(index=0), lambda: events.events, stage.draw]
+    for use in [*kept, checkpoint.update, watch.drain, app.play_in_editor]:
+        with pytest.raises(wb.HandleError):
+            use()
+    for made in (stage, checkpoint, watch, hook):
+        made.close()
+
+
 def test_a_loop_dropped_on_another_thread_is_closed_by_the_next_call(world):
     world.spawn_many(10, Position)
     held = [world.query(wb.Mut[Position]).batches()]

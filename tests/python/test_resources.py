@@ -149,6 +149,26 @@ def test_python_methods_can_be_called_through_c(app):
     assert audio.played == [("beep.wav", 0, Rarity.RARE), ("ü", 3, Rarity.COMMON), Position]
 
 
+def test_plain_arguments_mean_the_same_by_position_as_by_keyword(app):
+    @wb.resource
+    class Echo:
+        @wb.method
+        def back(
+            self, text: str, small: wb.i8, on: bool = True, ratio: wb.f32 = 0.5
+        ) -> tuple[int, wb.i8, bool, wb.f32]:
+            inner = echo.back("", 0)[0] if text else 0
+            return len(text) + inner, small, on, ratio
+
+    echo = through_c(app.register_all(Echo), "Echo")
+    for args in (("é", -128), ("abc", np.int8(3), False), ("", 2.0, np.True_, 3), (Path("a"), True, None, None)):
+        by_keyword = echo.back(**dict(zip(("text", "small", "on", "ratio"), args, strict=False)))
+        assert repr(echo.back(*args)) == repr(by_keyword)
+    assert echo.back("é", -128) == (1, -128, True, 0.5)
+    for args in ((7, 1), ("", 128), ("", 1.5), ("", 1, 2), ("", 1, "no"), ("", 1, True, 1e39), ("",)):
+        with pytest.raises(wb.Error, match=r"Echo\.back"):
+            echo.back(*args)
+
+
 def test_wrong_arguments_are_named(app):
     app.register_all(Score).insert_resource(Audio())
     score, audio, floats = through_c(app, "Score"), through_c(app, "Audio"), np.ones(1, np.float32)

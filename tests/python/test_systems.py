@@ -231,6 +231,34 @@ def test_another_thread_is_kept_out_during_a_frame(app):
     assert len(errors) == 2
 
 
+def test_a_parallel_run_reads_its_systems_resources():
+    both_inside, seen = threading.Barrier(2, timeout=60), []
+
+    def system(query: wb.Query[Position], time: wb.Res[wb.Time], score: wb.Res[Score]):
+        def work(batch, commands):
+            both_inside.wait()
+            seen.append((time.delta, score.value))
+
+        query.run(work, parallel=True)
+
+    with wb.App(Position, Score, threads=2) as app:
+        app.world.spawn_many(2 * wb.CHUNK_SLOTS, Position)
+        app.add_system(wb.Update, system)
+        app.update(0.125)
+    assert seen == [(0.125, 0)] * 2
+
+
+def test_a_write_to_a_read_term_is_explained(app):
+    def system(query: wb.Query[Position]):
+        for (position,) in query.batches():
+            position.x += 1
+
+    app.world.spawn(Position)
+    app.add_system(wb.Update, system)
+    with pytest.raises(ValueError, match=r"unless their term is wb\.Mut"):
+        app.update(0)
+
+
 def test_a_guest_takes_its_systems_along(app):
     with wb.Guest() as script:
         app.add_system(wb.Update, move, guest=script)

@@ -7,7 +7,7 @@ static wbpy_cell *released;
 static _Thread_local const wbpy_world *working_for;
 
 int wbpy_is_worker(const wbpy_world *world) {
-    return working_for == world;
+    return working_for && (working_for == world || (world->keeper && working_for->keeper == world->keeper));
 }
 
 static void unlink_cell(wbpy_cell *cell) {
@@ -107,19 +107,27 @@ wb_status wbpy_call_back(void *user, wbpy_deliver_fn deliver, const void *argume
 }
 
 static wb_status on_notice(void *user, const wb_notice *notice) {
+    // One call may have a million notices to give, and Ctrl-C does not wait for them.
+    if (wbpy_is_interrupted()) return WB_OK;
     return wbpy_call_back(user, deliver_notice, notice);
 }
 
 /// The cell holds a function of the batch's address and the commands. It keeps its own exceptions, which cannot
 /// travel from a worker to the calling thread, and returns whether it succeeded.
 static wb_status on_batch(void *user, const wb_batch *batch, wb_commands commands) {
+    if (!Py_IsInitialized()) return WB_OK;
     const wbpy_cell *cell = user;
     PyGILState_STATE state = PyGILState_Ensure();
     const wbpy_world *outer = working_for;
     working_for = cell->world;
-    PyObject *result =
-        PyObject_CallFunction(cell->object, "NK", PyLong_FromVoidPtr((void *)batch), (unsigned long long)commands);
-    if (!result) PyErr_WriteUnraisable(cell->object);
+    // Ctrl-C can strike the function outside its own handler, but only on the thread that made the outer call.
+    int is_caller = cell->world->owner == PyThread_get_thread_ident();
+    PyObject *earlier = wbpy_callback_begin();
+    PyObject *result = earlier ? NULL
+                               : PyObject_CallFunction(cell->object, "NK", PyLong_FromVoidPtr((void *)batch),
+                                                       (unsigned long long)commands);
+    if (!result && !is_caller) PyErr_WriteUnraisable(cell->object);
+    wbpy_callback_end(earlier);
     int succeeded = result == Py_True;
     Py_XDECREF(result);
     working_for = outer;

@@ -3,19 +3,6 @@
 
 #include <string.h>
 
-typedef union scalar {
-    int8_t i8;
-    uint8_t u8;
-    int16_t i16;
-    uint16_t u16;
-    int32_t i32;
-    uint32_t u32;
-    int64_t i64;
-    uint64_t u64;
-    float f32;
-    double f64;
-} scalar;
-
 static PyObject *decode_copy(wbpy_world *world, const wbpy_codec *codec, const char *bytes);
 
 static PyObject *decode_string(wbpy_world *world, wb_string token) {
@@ -26,33 +13,32 @@ static PyObject *decode_string(wbpy_world *world, wb_string token) {
 }
 
 static PyObject *decode_scalar(wbpy_world *world, const wbpy_codec *codec, const char *bytes) {
-    scalar value = {.u64 = 0};
-    memcpy(&value, bytes, codec->size);
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, codec->size); // Every supported processor is little-endian.
     switch (codec->form) {
     case WB_BOOL:
-        return PyBool_FromLong(value.u8);
+        return PyBool_FromLong(bits != 0);
     case WB_I8:
-        return PyLong_FromLong(value.i8);
-    case WB_U8:
-        return PyLong_FromLong(value.u8);
     case WB_I16:
-        return PyLong_FromLong(value.i16);
-    case WB_U16:
-        return PyLong_FromLong(value.u16);
     case WB_I32:
-        return PyLong_FromLong(value.i32);
-    case WB_U32:
-        return PyLong_FromUnsignedLong(value.u32);
-    case WB_I64:
-        return PyLong_FromLongLong(value.i64);
-    case WB_F32:
-        return PyFloat_FromDouble(value.f32);
-    case WB_F64:
-        return PyFloat_FromDouble(value.f64);
+    case WB_I64: {
+        uint64_t sign = (uint64_t)1 << (8 * codec->size - 1);
+        return PyLong_FromLongLong((int64_t)((bits ^ sign) - sign));
+    }
+    case WB_F32: {
+        float narrow;
+        memcpy(&narrow, bytes, sizeof(narrow));
+        return PyFloat_FromDouble(narrow);
+    }
+    case WB_F64: {
+        double wide;
+        memcpy(&wide, bytes, sizeof(wide));
+        return PyFloat_FromDouble(wide);
+    }
     case WB_STRING:
-        return decode_string(world, value.u64);
+        return decode_string(world, bits);
     default:
-        return PyLong_FromUnsignedLongLong(value.u64);
+        return PyLong_FromUnsignedLongLong(bits);
     }
 }
 

@@ -51,11 +51,7 @@ static int encode_integer(const wbpy_codec *codec, PyObject *object, void *bytes
     } else if (!(form == WB_ENTITY && object == Py_None)) {
         if (wbpy_to_unsigned(object, form == WB_BOOL ? 1 : max, &number) < 0) return -1;
     }
-    uint8_t one = (uint8_t)number;
-    uint16_t two = (uint16_t)number;
-    uint32_t four = (uint32_t)number;
-    const void *sized[] = {NULL, &one, &two, NULL, &four, NULL, NULL, NULL, &number};
-    memcpy(bytes, sized[codec->size], codec->size);
+    memcpy(bytes, &number, codec->size); // Every supported processor is little-endian.
     return 0;
 }
 

@@ -6,6 +6,7 @@
 static PyObject *make_error; // worldbit._errors.make_error(status, message)
 
 static _Thread_local PyObject *pending;
+static _Thread_local int pending_is_interrupt; // It can be read without the GIL.
 // How many threads have a pending exception. It spares a successful call the thread-local look-up.
 static int pending_count;
 
@@ -27,6 +28,14 @@ static PyObject *take_pending(void) {
     pending = NULL;
     pending_count--;
     return error;
+}
+
+int wbpy_is_interrupted(void) {
+    return pending && pending_is_interrupt;
+}
+
+void wbpy_drop_pending(void) {
+    Py_XDECREF(take_pending());
 }
 
 int wbpy_check(wb_status status) {
@@ -75,9 +84,10 @@ wb_status wbpy_callback_end(PyObject *earlier) {
     PyObject *kept = earlier;
     if (!earlier || (raised && !PyErr_GivenExceptionMatches(raised, PyExc_Exception))) kept = raised;
     Py_XDECREF(kept == earlier ? raised : earlier);
-    Py_XDECREF(take_pending());
+    wbpy_drop_pending();
     if (kept) {
         pending = kept;
+        pending_is_interrupt = PyErr_GivenExceptionMatches(kept, PyExc_KeyboardInterrupt);
         pending_count++;
     }
     return failed ? wb_fail(WB_ERROR_CALLBACK, "a Python callback raised an exception") : WB_OK;

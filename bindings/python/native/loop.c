@@ -111,7 +111,7 @@ static void loop_dealloc(loop *self) {
     wbpy_world *world = self->pass.world;
     // A loop must not wait for the outer call to return if it is dropped inside a callback, whose next line may open
     // another over the same type. Closing runs no callback, so it is safe wherever this thread may use the world.
-    if (self->handle && (!world->depth || world->owner == PyThread_get_thread_ident())) {
+    if (self->handle && !wbpy_is_taken(world)) {
         if (wb_loop_close(self->handle) != WB_ERROR_BUSY) self->handle = 0;
     }
     if (self->handle) wbpy_release_later(world, close_function, self->handle);

@@ -132,6 +132,6 @@ int wbpy_init(PyObject *module) {
     int failed = PyModule_AddFunctions(module, functions) < 0 || wbpy_init_errors(module) < 0 ||
                  wbpy_init_world(module) < 0 || wbpy_init_codec(module) < 0 || wbpy_init_ref(module) < 0 ||
                  wbpy_init_loop(module) < 0 || wbpy_init_pin(module) < 0 || wbpy_init_callbacks(module) < 0 ||
-                 wbpy_init_snapshots(module) < 0 || wbpy_init_apps(module) < 0;
+                 wbpy_init_files(module) < 0 || wbpy_init_apps(module) < 0;
     return failed ? -1 : 0;
 }

@@ -51,6 +51,10 @@ int wbpy_check_arity(const char *name, Py_ssize_t given, Py_ssize_t least, Py_ss
 /// Brackets a callback. The end keeps its exception for the outer call's wbpy_check, and gives the callback's status.
 PyObject *wbpy_callback_begin(void);
 wb_status wbpy_callback_end(PyObject *earlier);
+/// 1 if an earlier callback of the outer call was interrupted by Ctrl-C.
+int wbpy_is_interrupted(void);
+/// Drops a callback's exception whose outer call was interrupted before it could raise it.
+void wbpy_drop_pending(void);
 
 // world.c
 
@@ -65,6 +69,9 @@ typedef struct wbpy_world {
     wbpy_cell *cells;    ///< The Python objects that the library holds for this world.
     unsigned long owner; ///< The thread that is inside a call, while `depth` is not 0.
     uint32_t depth;
+    uint32_t visitors; ///< Calls under way that came in while it was frozen.
+    /// For a world of an app, the object that stands for the app. A call into the world is inside that too.
+    struct wbpy_world *keeper;
     char owns;   ///< The handle is destroyed with this object.
     char frozen; ///< Between wb_world_freeze and wb_world_thaw.
 } wbpy_world;
@@ -72,6 +79,8 @@ typedef struct wbpy_world {
 extern PyTypeObject *wbpy_world_type;
 int wbpy_init_world(PyObject *module);
 
+/// 1 if another thread is inside a call on the world, or on its app.
+int wbpy_is_taken(const wbpy_world *world);
 /// Returns -1 with an exception if another thread is inside a call; else the value to give to wbpy_leave.
 int wbpy_enter(wbpy_world *world);
 void wbpy_leave(wbpy_world *world, int entered);
@@ -212,15 +221,15 @@ void wbpy_drop_released(void);
 /// Makes the cells of a world forget it and their objects.
 void wbpy_orphan_cells(wbpy_world *world);
 
-/// 1 if this thread is inside a callback of the world's parallel run.
+/// 1 if this thread is inside a callback of a parallel run on the world, or on another of its app's.
 int wbpy_is_worker(const wbpy_world *world);
 
 // app.c
 
 int wbpy_init_apps(PyObject *module);
 
-// snapshot.c
+// file.c
 
-int wbpy_init_snapshots(PyObject *module);
+int wbpy_init_files(PyObject *module);
 
 #endif

@@ -34,23 +34,51 @@ static void run_releases(wbpy_world *world) {
     Py_DECREF(releases);
 }
 
+enum { AS_WORKER, AS_OWNER, AS_VISITOR };
+
+static int is_held_by_another(const wbpy_world *world, unsigned long thread) {
+    return world && world->depth && world->owner != thread;
+}
+
+/// A visitor that has outstayed the thaw keeps everyone out, itself included, until its call has ended.
+static int is_taken(const wbpy_world *world, unsigned long thread) {
+    return is_held_by_another(world, thread) || is_held_by_another(world->keeper, thread) || world->visitors;
+}
+
+int wbpy_is_taken(const wbpy_world *world) {
+    return is_taken(world, PyThread_get_thread_ident());
+}
+
 int wbpy_enter(wbpy_world *world) {
     // While a world is frozen the library refuses changes, and the GIL orders the rest.
-    if (world->frozen) return 0;
+    if (world->frozen) {
+        world->visitors++;
+        return AS_VISITOR;
+    }
     unsigned long thread = PyThread_get_thread_ident();
-    if (world->depth && world->owner != thread) {
-        if (wbpy_is_worker(world)) return 0;
-        wbpy_raise(WB_ERROR_BUSY, "another thread is in the middle of a call on this world: guard the world with a "
-                                  "lock, or freeze it to read from several threads");
+    if (is_taken(world, thread)) {
+        if (wbpy_is_worker(world)) return AS_WORKER;
+        wbpy_raise(WB_ERROR_BUSY, "another thread is in the middle of a call on this world or its app: guard them "
+                                  "with a lock, or freeze the world to read from several threads");
         return -1;
     }
+    if (world->keeper) {
+        world->keeper->owner = thread;
+        world->keeper->depth++;
+    }
     world->owner = thread;
-    if (world->depth++ == 0 && world->releases) run_releases(world);
-    return 1;
+    if (world->depth++ == 0) {
+        wbpy_drop_pending();
+        if (world->releases) run_releases(world);
+    }
+    return AS_OWNER;
 }
 
 void wbpy_leave(wbpy_world *world, int entered) {
-    if (entered && --world->depth == 0) wbpy_drop_released();
+    if (entered == AS_VISITOR) world->visitors--;
+    if (entered != AS_OWNER) return;
+    if (world->keeper) world->keeper->depth--;
+    if (--world->depth == 0) wbpy_drop_released();
 }
 
 static PyObject *apply(PyObject *const *args, Py_ssize_t count) {
@@ -121,6 +149,7 @@ static int world_traverse(wbpy_world *world, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE((PyObject *)world));
     Py_VISIT(world->codecs);
     Py_VISIT(world->views);
+    Py_VISIT((PyObject *)world->keeper);
     for (wbpy_cell *cell = world->cells; cell; cell = cell->next) Py_VISIT(cell->object);
     return 0;
 }
@@ -139,6 +168,7 @@ static void world_dealloc(wbpy_world *world) {
     Py_XDECREF(world->codecs);
     Py_XDECREF(world->views);
     Py_XDECREF(world->releases);
+    Py_XDECREF((PyObject *)world->keeper);
     wbpy_free_object(world);
     wbpy_drop_released();
 }
@@ -156,6 +186,7 @@ static PyMemberDef members[] = {
     {"_handle", T_ULONGLONG, offsetof(wbpy_world, handle), 0, NULL},
     {"_codecs", T_OBJECT, offsetof(wbpy_world, codecs), READONLY, NULL},
     {"_views", T_OBJECT, offsetof(wbpy_world, views), READONLY, NULL},
+    {"_keeper", T_OBJECT, offsetof(wbpy_world, keeper), 0, NULL},
     {"_depth", T_UINT, offsetof(wbpy_world, depth), READONLY, NULL},
     {"_owns", T_BOOL, offsetof(wbpy_world, owns), 0, NULL},
     {"_frozen", T_BOOL, offsetof(wbpy_world, frozen), 0, NULL},

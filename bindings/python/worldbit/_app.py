@@ -10,10 +10,10 @@ import numpy as np
 
 from . import _abi, _native
 from ._abi import Struct
-from ._app_base import Keeper
+from ._app_base import Keeper, app_locked
 from ._bulk import check_count
 from ._descriptors import collect
-from ._errors import ArgumentError, ArgumentTypeError, Error, MissingError
+from ._errors import ArgumentError, ArgumentTypeError, BusyError, Error, MissingError
 from ._guest import Guest
 from ._notices import Notice, On
 from ._observers import Observer
@@ -91,6 +91,7 @@ class App(Systems, Resources, Plugins, Levels):
             self._call(_native.wb_plugin_add_standard)
         self.register_all(*types)
 
+    @app_locked
     def register_all(self, *types: object) -> Self:
         """Registers types in the app's world, at any time. Its later worlds have them too."""
         schemas = collect(types)
@@ -136,6 +137,7 @@ class App(Systems, Resources, Plugins, Levels):
     def context(self, context: Context) -> None:
         self._call(_native.wb_app_set_context, context)
 
+    @app_locked
     def observe(
         self,
         on: On | type | str,
@@ -153,6 +155,7 @@ class App(Systems, Resources, Plugins, Levels):
         Observer.__init__(follower, self.world, on, terms, filters, callback, type, streaming, guest)
         return follower
 
+    @app_locked
     def play_in_editor(self) -> "App":
         """A second app over a clone of this one's world, with its plugins, systems and levels. Close it to stop.
 
@@ -170,7 +173,11 @@ class App(Systems, Resources, Plugins, Levels):
 
     @property
     def closed(self) -> bool:
-        return not _native.wb_app_world(self._handle)
+        """Whether it was closed: by `close`, or with its engine or its guest. Any thread may ask."""
+        try:
+            return not self._keeper._locked(_native.wb_app_world, self._handle)
+        except BusyError:
+            return self._handle not in self._keeper.apps
 
     def close(self) -> None:
         """Runs the shutdown hooks and the plugins' cleanups, and frees the app. Closing it again does nothing."""
@@ -231,7 +238,7 @@ class Engine:
     def _call(self, function: Callable[..., int], *args: object) -> None:
         """Calls a function whose first parameter is the engine, while other threads are kept out of every app."""
         self._apps = {handle: app for handle, app in self._apps.items() if not app.closed}
-        locks = [lock._locked for app in self._apps.values() for lock in (app._lock, app.world)]
+        locks = [lock._locked for app in self._apps.values() for lock in (app._keeper, app.world)]
         call: list[Callable[..., object]] = [*locks, _abi.call]
         call[0](*call[1:], function, self._handle, *args)
 

@@ -1,9 +1,10 @@
 """The ground floor of `App`: its handle, its worlds, and the keeper of the objects that the library holds for it."""
 
 import contextlib
+import functools
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Concatenate, Self, TypeVar, cast
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from . import _abi, _native
 from ._decorators import BUILTINS, resource
 from ._fields import u64
 from ._guest import Guest, guest_handle
-from ._registry import Registry
+from ._registry import P, R, Registry
 from ._world import World
 
 if TYPE_CHECKING:
@@ -39,7 +40,10 @@ class Time:
 
 
 class Keeper(Registry):
-    """Holds the callbacks of an app and of those that play in it, which outlive any one world. It is no world."""
+    """Holds the callbacks of an app and of those that play in it, which outlive any one world.
+
+    It is no world, but it is their gate: one thread at a time is inside any of these apps and their worlds.
+    """
 
     def __init__(self) -> None:
         self.apps: dict[int, AppBase] = {}
@@ -60,6 +64,19 @@ class Keeper(Registry):
         return self.app(_native.wb_world_app(handle))._world_at(handle)
 
 
+A = TypeVar("A", bound="AppBase")
+
+
+def app_locked(method: Callable[Concatenate[A, P], R]) -> Callable[Concatenate[A, P], R]:
+    """As `locked`, for a method of an app."""
+
+    @functools.wraps(method)
+    def call(self: A, /, *args: P.args, **keywords: P.kwargs) -> R:
+        return self._keeper._locked(functools.partial(method, self, *args, **keywords))
+
+    return call
+
+
 class AppBase:
     _handle = 0
 
@@ -67,7 +84,6 @@ class AppBase:
         self._handle = handle
         self._keeper = keeper
         self._classes = classes or {**BUILTINS, "Time": Time}
-        self._lock = Registry()  # No world: only its guard against other threads is used.
         self._worlds: dict[int, World] = {}
         self._system_names: weakref.WeakKeyDictionary[object, str] = weakref.WeakKeyDictionary()
         self._plugins: dict[str, object] = {}
@@ -91,11 +107,11 @@ class AppBase:
         return world
 
     def _call(self, function: Callable[..., int], *args: object) -> None:
-        """Calls a function whose first parameter is the app, while other threads are kept out of it and its world."""
-        self._lock._locked(self.world._call, function, self._handle, *args)
+        """Calls a function whose first parameter is the app, while other threads are kept out of it and its worlds."""
+        self._keeper._locked(self.world._call, function, self._handle, *args)
 
     def _ask(self, function: Callable[..., int], *args: object) -> int:
-        return self._lock._ask(function, self._handle, *args)
+        return self._keeper._ask(function, self._handle, *args)
 
     def _describe(self) -> _abi.Struct:
         info = _abi.Struct("wb_app_info")
@@ -103,13 +119,13 @@ class AppBase:
         return info
 
     def _guest(self, guest: Guest | None) -> int:
-        return guest_handle(guest, self._lock)
+        return guest_handle(guest, self._keeper)
 
     def _list_names(self, function: Callable[..., int], *args: object) -> list[str]:
         def read() -> list[str]:
             return [_native.text_at(int(each)) for each in _abi.listing(self._call, np.uintp, function, *args)]
 
-        return self._lock._locked(read)
+        return self._keeper._locked(read)
 
     def _hand_over(self, held: object, give: Callable[[int], object]) -> None:
         """As `World._hand_over`. A callback's cell holds a tuple of functions of three numbers; see app.c."""

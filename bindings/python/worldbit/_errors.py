@@ -205,6 +205,12 @@ _IN_PYTHON = {
 }
 
 
+def explain_read_only(error: BaseException) -> None:
+    """Adds the likely cause to NumPy's refusal of a write, on its way out of a system or a run."""
+    if type(error) is ValueError and "is read-only" in str(error):
+        error.add_note("a query's arrays are read-only, unless their term is wb.Mut[...]")
+
+
 def make_error(status: int, message: str) -> Error:
     """The exception for a status of the C library."""
     for in_c, in_python in _IN_PYTHON.items():

@@ -3,8 +3,7 @@
 import contextlib
 import inspect
 import keyword
-import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,11 @@ from ._abi import StructAt
 from ._app_base import AppBase
 from ._errors import ArgumentTypeError, Error
 from ._fields import SCALAR_BY_ID, STRING
+from ._method_frames import ARGUMENT, Frame, is_plain
 from ._method_opaque import Handed, OpaqueParameter, parameter_of
 from ._method_values import MethodParameter
 from ._schema import LIBRARY_PREFIX
 from ._world import World
-
-_ARGUMENT = struct.Struct("@IIPQQ")
-"""A `wb_argument`: struct_size, type, data, count and width. `Struct` would take most of a call's time."""
 
 
 def identifier(name: str) -> str:
@@ -71,8 +68,13 @@ class _Method:
         self._indexes = {each.name: index for index, each in enumerate(listed)}
         self._positional = [each.name for each in listed if each.kind is not each.KEYWORD_ONLY]
         self._required = {each.name for each in listed if each.default is each.empty}
-        self._outputs = [(index * _ARGUMENT.size, each) for index, each in enumerate(every) if each.is_result]
-        self._blank = _ARGUMENT.pack(_ARGUMENT.size, 0, 0, 0, 0) * len(every)
+        self._outputs = [(index * ARGUMENT.size, each) for index, each in enumerate(every) if each.is_result]
+        self._blank = ARGUMENT.pack(ARGUMENT.size, 0, 0, 0, 0) * len(every)
+        self._every = every
+        # By the number of positional arguments. A call takes its frame out, since a callback may call again.
+        least = max((self._indexes[name] + 1 for name in self._required), default=0)
+        counts = range(least, len(self._positional) + 1) if all(map(is_plain, every)) else ()
+        self._frames: dict[int, list[Frame]] = {count: [] for count in counts}
 
     def _make_signature(self, world: World, descs: list[StructAt]) -> inspect.Signature:
         listed = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)]
@@ -98,22 +100,36 @@ class _Method:
         except TypeError as error:
             raise ArgumentTypeError(f"{self.title}: {error}") from None
 
-    def call(self, world: World, args: tuple[object, ...], keywords: dict[str, object]) -> Any:
-        given, size = self._bind(args, keywords), _ARGUMENT.size
+    def call(self, args: tuple[object, ...], keywords: dict[str, object]) -> Sequence[Any]:
+        """Gives the results. Make it while other threads are kept out of the app."""
+        app, frames = self._app, None if keywords else self._frames.get(len(args))
+        if frames is not None:
+            frame = frames.pop() if frames else Frame(self._every, len(args))
+            try:
+                if frame.write(args):
+                    count = len(self._every)
+                    _native.check(_native.wb_method_call(app._handle, self._resource, self._name, frame.memory, count))
+                    return frame.read()
+            finally:
+                frames.append(frame)
+        world = app.world
+        return world._locked(self._convert_and_call, world, args, keywords)
+
+    def _convert_and_call(self, world: World, args: tuple[object, ...], keywords: dict[str, object]) -> list[Any]:
+        given, size = self._bind(args, keywords), ARGUMENT.size
         table = bytearray(self._blank)
         with Handed() as held:
             kept = [self._pass(world, self._indexes[name], value, table, held) for name, value in given.items()]
             for at, each in self._outputs:
                 type_id, place = each.place(world)
-                _ARGUMENT.pack_into(table, at, size, type_id, _native.address_of(place), 0, 0)
+                ARGUMENT.pack_into(table, at, size, type_id, _native.address_of(place), 0, 0)
                 kept.append(place)
-            self._app._call(held.call, self._resource, self._name, table, len(table) // size)
+            world._call(held.call, self._app._handle, self._resource, self._name, table, len(table) // size)
             start = _native.address_of(table)
-            results = [
-                each.decode(world, start + at if each.is_buffer else _ARGUMENT.unpack_from(table, at)[2])
+            return [
+                each.decode(world, start + at if each.is_buffer else ARGUMENT.unpack_from(table, at)[2])
                 for at, each in self._outputs
             ]
-        return tuple(results) if len(results) > 1 else results[0] if results else None
 
     def _pass(self, world: World, index: int, value: object, table: bytearray, held: contextlib.ExitStack) -> object:
         """Writes an argument into the table, and gives what that points at."""
@@ -126,15 +142,15 @@ class _Method:
             error.args = (f"{self.title}, parameter {parameter.name!r}: {error}",)
             raise
         has_rows = type_id in SCALAR_BY_ID and isinstance(data, np.ndarray) and data.ndim > 1
-        size, width = _ARGUMENT.size, data.shape[-1] if has_rows else 0
-        _ARGUMENT.pack_into(table, index * size, size, type_id, _native.address_of(data), count, width)
+        size, width = ARGUMENT.size, data.shape[-1] if has_rows else 0
+        ARGUMENT.pack_into(table, index * size, size, type_id, _native.address_of(data), count, width)
         return data
 
 
 def _as_function(app: AppBase, method: _Method) -> Callable[..., Any]:
     def function(self: object, /, *args: object, **keywords: object) -> Any:
-        world = app.world
-        return world._locked(method.call, world, args, keywords)
+        results = app._keeper._locked(method.call, args, keywords)
+        return tuple(results) if len(results) > 1 else results[0] if results else None
 
     function.__qualname__ = method.title
     function.__name__ = method.title.rpartition(".")[2]

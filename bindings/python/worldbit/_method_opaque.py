@@ -35,6 +35,7 @@ class Handed(contextlib.ExitStack):
     taken = False
 
     def call(self, *args: Any) -> int:
+        self.taken = True  # If Ctrl-C hides the status, a cell must be kept too long rather than freed twice.
         status: int = _native.wb_method_call(*args)
         self.taken = status >= 0
         return status

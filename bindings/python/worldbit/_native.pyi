@@ -20,6 +20,7 @@ class WorldHandle:
     _handle: int
     _owns: bool
     _frozen: bool
+    _keeper: WorldHandle | None
     @property
     def _codecs(self) -> dict[object, Layout]: ...
     @property

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from . import _abi, _native
 from ._abi import Struct, StructAt
-from ._app_base import AppBase
+from ._app_base import AppBase, app_locked
 from ._errors import ArgumentTypeError, Error, make_error
 from ._guest import Guest
 from ._travel import Url, read_url
@@ -74,7 +74,7 @@ class AppHook:
 
     def close(self) -> None:
         """Removes the hook. Closing it again does nothing."""
-        status = self._app._lock._locked(_native.wb_app_hook_remove, self._handle)
+        status = self._app._keeper._locked(_native.wb_app_hook_remove, self._handle)
         _native.check(_native.WB_OK if status == _native.WB_ERROR_HANDLE else status)
 
     def __enter__(self) -> Self:
@@ -93,6 +93,7 @@ def _name_of(given: Any) -> str:
 
 
 class Plugins(AppBase):
+    @app_locked
     def add_plugin(self, *plugins: AnyPlugin, guest: Guest | None = None) -> None:
         """Builds all of the plugins or none, each after those that it depends on. One that the app has is skipped.
 

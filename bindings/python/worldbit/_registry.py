@@ -45,8 +45,6 @@ class Registry(_native.WorldHandle):
     """Registration, reflection and hooks."""
 
     _classes: dict[str, type]
-    _keeper: "Registry | None" = None
-    """In an app, it holds the objects that the library is given, since they may outlive this world."""
 
     @classmethod
     def _wrap(cls, handle: int, *, owns: bool) -> Self:
@@ -206,7 +204,8 @@ class Registry(_native.WorldHandle):
     def _hand_over(self, held: object, give: Callable[[int], R]) -> R:
         """Gives the library an object as a user pointer, whose release function is `RELEASE_CELL`.
 
-        `give` makes the call. If that fails, the library has not taken the object.
+        `give` makes the call. If that fails, the library has not taken the object. In an app the keeper holds it,
+        since it may outlive this world.
         """
         cell = _native.cell_create(self._keeper or self, held)
         try:

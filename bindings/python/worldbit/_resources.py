@@ -6,7 +6,7 @@ from typing import Any, TypeVar, overload
 
 from . import _abi, _native
 from ._abi import Struct, StructAt
-from ._app_base import AppBase
+from ._app_base import AppBase, app_locked
 from ._errors import ArgumentTypeError, HandleError, UnknownTypeError
 from ._guest import Guest
 from ._method_calls import reflected_methods
@@ -43,7 +43,7 @@ class Resources(AppBase):
         """The live resource, with its reflected methods: a view of its value, or the object that was inserted."""
         if not inspect.isclass(type) and not isinstance(type, str):
             raise ArgumentTypeError(f"a resource goes by its class or its name, not by {type!r:.80}")
-        return self._resource(type, marks=True)
+        return self._keeper._locked(self._resource, type, True)
 
     def _resource_id(self, key: object) -> int:
         if isinstance(key, str):
@@ -65,7 +65,7 @@ class Resources(AppBase):
         """The world that a resource's strings and lists belong to."""
         return self._world_at(self._ask(_native.wb_app_resource_world, type_id))
 
-    def _resource(self, key: object, *, marks: bool) -> Any:
+    def _resource(self, key: object, marks: bool) -> Any:
         cached = self._resources.get((key, marks))
         type_id = cached[0] if cached else self._resource_id(key)
         self._ask(_native.wb_app_resource_get, type_id)
@@ -92,11 +92,13 @@ class Resources(AppBase):
         is_in_world = holder is self.world
 
         def locate(writable: bool) -> int:
-            if is_in_world and holder is not self.world:
+            # Through the holder, which lets in the workers of a parallel run. The app itself would not.
+            if is_in_world and holder._ask(_native.wb_app_world, self._handle) != holder._handle:
                 raise HandleError(f"this part of {layout.name} was in the world that the app has left: get it again")
             if writable and not marks:
                 return holder._ask(_native.wb_resource_mut, holder._handle, type_id)
-            return self._ask(_native.wb_app_resource_mut if writable else _native.wb_app_resource_get, type_id)
+            find = _native.wb_app_resource_mut if writable else _native.wb_app_resource_get
+            return holder._ask(find, self._handle, type_id)
 
         methods = {
             function.__name__: function
@@ -130,8 +132,8 @@ class Resources(AppBase):
         """A view of a world-scoped resource that is kept across a travel goes on to the new world's value."""
 
         def find(view: object) -> object:
-            is_current = _native.wb_app_world(self._handle) == holder._handle
-            return ref if is_current else self._resource(key, marks=marks)._wb_ref
+            is_current = holder._locked(_native.wb_app_world, self._handle) == holder._handle
+            return ref if is_current else self._keeper._locked(self._resource, key, marks)._wb_ref
 
         return property(find)
 
@@ -149,6 +151,7 @@ class Resources(AppBase):
                 self._define(key, type_id, 0 if _is_declared(key) else _native.WB_RESOURCE_NO_DEFAULT, None)
         return type_id
 
+    @app_locked
     def define_resource(
         self, type: type, *, required: bool = False, events: bool = False, guest: Guest | None = None
     ) -> None:
@@ -186,6 +189,7 @@ class Resources(AppBase):
             self._results[type_id].close()
         return self._results.setdefault(type_id, contextlib.ExitStack())
 
+    @app_locked
     def insert_resource(self, resource: object, type: type | str | None = None, *, guest: Guest | None = None) -> None:
         """Inserts a resource, under its class or under `type`, in place of an earlier insertion.
 
@@ -205,6 +209,7 @@ class Resources(AppBase):
             self._keeper.guests.add(owner)
             self._hand_over(resource, lambda cell: self._call(insert, type_id, None, cell, _native.RELEASE_CELL, owner))
 
+    @app_locked
     def set_resource(self, resource: object, value: object = None) -> None:
         """Replaces a resource by a value, or by the default if given only its class."""
         key = resource if isinstance(resource, type | str) else resource.__class__
@@ -218,10 +223,12 @@ class Resources(AppBase):
         with Packed(self._holder(type_id), self._full_name(key, type_id), value) as packed:
             self._call(_native.wb_app_resource_set, type_id, packed.memory)
 
+    @app_locked
     def remove_resource(self, type: type | str) -> None:
         """Undoes an insertion, and resets the value to its default."""
         self._call(_native.wb_app_resource_remove, self._resource_id(type))
 
+    @app_locked
     def resource_inserted(self, type: type | str) -> bool:
         """Whether the resource was inserted. A value that was made from the default does not count."""
         try:
@@ -230,6 +237,7 @@ class Resources(AppBase):
             return False
         return bool(self._ask(_native.wb_app_resource_is_inserted, type_id))
 
+    @app_locked
     def resource_changes(self, type: type | str) -> int:
         """How often the resource was changed. Compare it with an earlier answer."""
         return self._ask(_native.wb_app_resource_changes, self._resource_id(type))

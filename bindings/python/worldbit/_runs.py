@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._abi import Struct, StructAt
 from ._commands import Commands
-from ._errors import BusyError
+from ._errors import BusyError, explain_read_only
 
 if TYPE_CHECKING:
     from ._query import Batch, Query
+
+_INTERRUPT = -1
+"""In place of a slot, for Ctrl-C or an exit, after which no batch begins."""
 
 
 def run_batches(
@@ -24,13 +27,16 @@ def run_batches(
     failures: dict[int, BaseException] = {}
 
     def work(address: int, handle: int) -> bool:
+        if _INTERRUPT in failures:
+            return False
         first_slot = _native.memory_at(StructAt("wb_batch", address).entities, 8).cast("Q")[0] & 0xFFFFFFFF
         recorder = Commands(world, handle)
         try:
             callback(_native.views_at(world, query, query._plan, address), recorder)
         except BaseException as error:
             # The first in slot order is raised, whichever thread got there first; but Ctrl-C goes before all.
-            failures[first_slot if isinstance(error, Exception) else -1] = error
+            failures[first_slot if isinstance(error, Exception) else _INTERRUPT] = error
+            explain_read_only(error)
             return False
         finally:
             recorder._handle = 0

@@ -14,7 +14,7 @@ from . import _abi, _native
 from ._abi import Struct, StructAt
 from ._errors import ArgumentError, ArgumentTypeError, FileError, MissingFileError
 from ._reflection import TypeInfo, read_type
-from ._registry import Registry
+from ._registry import Registry, locked
 
 
 class Readable(Protocol):
@@ -76,8 +76,9 @@ class Snapshot:
 
     def __init__(self, source: Source) -> None:
         self._destroy = _native.wb_snapshot_close
+        self._world = Registry()  # No world: it keeps other threads out while the stored types are read.
         functions = (_native.wb_snapshot_open, _native.wb_snapshot_open_file, _native.wb_snapshot_open_stream)
-        with reading(source, Registry._wrap(0, owns=False), *functions) as call:
+        with reading(source, self._world, *functions) as call:
             self._handle = _abi.result(_abi.call, *call, None)
         described = Struct("wb_snapshot_info")
         _abi.call(_native.wb_snapshot_describe, self._handle, described.memory)
@@ -85,6 +86,7 @@ class Snapshot:
         self._type_count: int = described.type_count
 
     @functools.cached_property
+    @locked
     def types(self) -> dict[str, StoredType]:
         """The types that it holds, by name."""
         stored = [Struct("wb_stored_type_info") for _ in range(self._type_count)]
@@ -96,6 +98,7 @@ class Snapshot:
             for (name, desc), each in zip(descs.items(), stored, strict=True)
         }
 
+    @locked
     def close(self) -> None:
         """Frees it without waiting for the garbage collector. Closing it again does nothing."""
         if self._handle:

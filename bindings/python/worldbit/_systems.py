@@ -9,8 +9,8 @@ from typing import Any, Final, TypeAlias, TypedDict, Unpack
 
 from . import _abi, _native
 from ._abi import Struct
-from ._app_base import AppBase, Keeper
-from ._errors import ArgumentTypeError, DefinitionError
+from ._app_base import AppBase, Keeper, app_locked
+from ._errors import ArgumentTypeError, DefinitionError, explain_read_only
 from ._guest import Guest
 from ._parameters import Parameter, parameters_of, parse
 
@@ -93,6 +93,7 @@ class _Call:
             split = len(args) - len(self._keywords)
             return self._function(*args[:split], **dict(zip(self._keywords, args[split:], strict=True)))
         except BaseException as error:
+            explain_read_only(error)
             error.add_note(f"in {self._role}")
             raise
 
@@ -142,6 +143,7 @@ class Systems(AppBase):
         """Puts a function in a system's place, under its name. It keeps the schedule and order unless it gives any."""
         self._put_system(_native.wb_system_replace, schedule, new, self._name_of(old), options)
 
+    @app_locked
     def _put_system(self, put: Any, schedule: str | None, system: Any, name: str, options: SystemOptions) -> None:
         if unknown := options.keys() - SystemOptions.__annotations__.keys():
             raise ArgumentTypeError(
@@ -249,6 +251,7 @@ class Systems(AppBase):
         """The names of a schedule's systems, or of all, in running order."""
         return self._list_names(_native.wb_system_list, schedule)
 
+    @app_locked
     def describe_system(self, system: Named) -> SystemInfo:
         """How often a system has run and failed, and for how long."""
         name, info = self._name_of(system), Struct("wb_system_info")

@@ -190,7 +190,7 @@ class Levels(AppBase):
         return TravelState(self._describe().travel)
 
     def _url(self, which: int) -> Url:
-        return self._lock._locked(lambda: read_url(self._ask(_native.wb_app_url, which)))
+        return self._keeper._locked(lambda: read_url(self._ask(_native.wb_app_url, which)))
 
     @property
     def url(self) -> Url:

@@ -1,6 +1,5 @@
 """Baking sources into the files that are played."""
 
-import ctypes
 import enum
 import itertools
 import os
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from .. import _native
 from .._abi import Struct, StructAt
-from .._errors import CallbackError, MissingFileError, PartialError
+from .._errors import MissingFileError, PartialError
+from .._registry import Registry
 from ._values import PathLike, absolute
 
 
@@ -85,31 +85,11 @@ class BakeError(PartialError, ValueError):
     report: BakeReport
 
 
-class _Listener:
-    """Collects the files of a bake, and keeps an exception for the caller."""
-
-    _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
-
-    def __init__(self, output: Path, progress: Callable[[BakedFile, int, int], object] | None) -> None:
-        self.files: list[BakedFile] = []
-        self.exception: BaseException | None = None
-        self._output, self._progress = output, progress
-        self._function = self._CALLBACK(self._hear)
-        self.address = ctypes.cast(self._function, ctypes.c_void_p).value
-
-    def _hear(self, _user: int | None, address: int) -> int:
-        try:
-            item = StructAt("wb_particle_bake_item", address)
-            outcome = Outcome(item.outcome)
-            output = None if outcome is Outcome.FAILED else self._output / item.output
-            warnings = tuple(item.warnings.split("\n")) if item.warnings else ()
-            self.files.append(BakedFile(item.source, output, outcome, item.error, warnings))
-            if self._progress is not None:
-                self._progress(self.files[-1], item.done, item.total)
-        except BaseException as exception:  # It is raised again once the library has returned
-            self.exception = exception
-            return CallbackError.status
-        return 0
+def _read_file(item: StructAt, folder: Path) -> BakedFile:
+    outcome = Outcome(item.outcome)
+    output = None if outcome is Outcome.FAILED else folder / item.output
+    warnings = tuple(item.warnings.split("\n")) if item.warnings else ()
+    return BakedFile(item.source, output, outcome, item.error, warnings)
 
 
 def bake(
@@ -130,23 +110,26 @@ def bake(
     """
     if not os.path.exists(absolute(source)):
         raise MissingFileError(f"there is no {source} to bake")
-    listener = _Listener(Path(absolute(output)), progress)
-    desc = Struct(
-        "wb_particle_bake_desc",
-        flags=(_native.WB_PARTICLE_BAKE_FORCE if force else 0) | (_native.WB_PARTICLE_BAKE_STRICT if strict else 0),
-        source=absolute(source),
-        output=absolute(output),
-        root=None if root is None else absolute(root),
-        progress=listener.address,
-    )
-    status = _native.wb_particle_bake(desc.memory, None)
-    if listener.exception is not None:
-        raise listener.exception
-    report = BakeReport(tuple(listener.files))
-    if status != BakeError.status:
-        _native.check(status)
-    elif check or not report.failed:
-        error = BakeError("\n".join(report.failed.values()) or _native.wb_last_error())
+    folder = Path(absolute(output))
+    files: list[BakedFile] = []
+
+    def hear(address: int) -> None:
+        item = StructAt("wb_particle_bake_item", address)
+        files.append(_read_file(item, folder))
+        if progress is not None:
+            progress(files[-1], item.done, item.total)
+
+    flags = (_native.WB_PARTICLE_BAKE_FORCE if force else 0) | (_native.WB_PARTICLE_BAKE_STRICT if strict else 0)
+    paths = {"source": absolute(source), "output": absolute(output), "root": None if root is None else absolute(root)}
+    holder = Registry()
+    with holder._lending(hear) as cell:
+        desc = Struct("wb_particle_bake_desc", flags=flags, **paths, progress=_native.ON_BAKED, user=cell)
+        status = _native.wb_particle_bake(desc.memory, None)
+        message = _native.wb_last_error()
+        _native.check(_native.WB_OK if status == BakeError.status else status)
+    report = BakeReport(tuple(files))
+    if status == BakeError.status and (check or not report.failed):
+        error = BakeError("\n".join(report.failed.values()) or message)
         error.report = report
         raise error
     return report

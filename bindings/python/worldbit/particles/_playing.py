@@ -1,9 +1,11 @@
 """Stages, the effects that they cache and the systems that play them."""
 
 import abc
+import functools
 import os
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self, SupportsIndex
 
@@ -55,6 +57,11 @@ def _bounds(raw: Struct) -> Bounds:
     return Bounds(vector_at(raw.min), vector_at(raw.max), raw.radius)
 
 
+def _holding(lock: AbstractContextManager[object], function: Callable[..., Any], *args: object) -> Any:
+    with lock:
+        return function(*args)
+
+
 class _Handle(abc.ABC):
     """Closed by `close` or by the end of a `with`."""
 
@@ -93,6 +100,7 @@ class Stage(_Handle):
         stage = cls.__new__(cls)
         stage._attach(app.resource("Particles").stage())
         stage._app = app
+        stage._locked = app._keeper._locked
         return stage
 
     def system_of(self, entity: SupportsIndex) -> "System | None":
@@ -104,7 +112,8 @@ class Stage(_Handle):
 
     def _attach(self, handle: int) -> None:
         self._handle = handle
-        self._lock = threading.RLock()
+        self._locked: Callable[..., Any] = functools.partial(_holding, threading.RLock())
+        """Calls a function while other threads wait; or on an app's stage, while they are kept out of the app."""
         self._dropped: list[int] = []
         self._keeps_dropped = True
 
@@ -114,14 +123,12 @@ class Stage(_Handle):
 
     def close(self) -> None:
         """Frees the stage and its systems. Closing it again does nothing."""
-        with self._lock:
-            if self._owns:
-                self._owns = False
-                _abi.call(_native.wb_particle_stage_destroy, self._handle)
+        owned, self._owns = self._owns, False
+        if owned:
+            self._call(_native.wb_particle_stage_destroy, self._handle)
 
     def _call(self, function: Callable[..., int], *args: object) -> None:
-        with self._lock:
-            _abi.call(function, *args)
+        self._locked(_abi.call, function, *args)
 
     def _read(self, struct: str, function: Callable[..., int], *args: object) -> Struct:
         filled = Struct(struct)
@@ -129,17 +136,12 @@ class Stage(_Handle):
         return filled
 
     def _free_dropped(self) -> None:
-        with self._lock:
+        for handle in [self._dropped.pop() for _ in range(len(self._dropped))]:
             info = Struct("wb_particle_system_info")
-            for handle in [self._dropped.pop() for _ in range(len(self._dropped))]:
-                if (
-                    _native.wb_particle_system_describe(handle, info.memory) == 0
-                    and info.playing
-                    and self._keeps_dropped
-                ):
-                    self._dropped.append(handle)
-                else:
-                    _native.wb_particle_system_destroy(handle)
+            if _native.wb_particle_system_describe(handle, info.memory) == 0 and info.playing and self._keeps_dropped:
+                self._dropped.append(handle)
+            else:
+                _native.wb_particle_system_destroy(handle)
 
     def load(self, path: PathLike, data: bytes | None = None) -> "Effect":
         """The effect in a baked file, from the cache if it is there. With `data`, those bytes stand for the file."""
@@ -164,7 +166,7 @@ class Stage(_Handle):
 
     @property
     def info(self) -> StageInfo:
-        self._free_dropped()
+        self._locked(self._free_dropped)
         raw = self._read("wb_particle_stage_info", _native.wb_particle_stage_describe, self._handle)
         return StageInfo(
             raw.effect_count,
@@ -178,13 +180,13 @@ class Stage(_Handle):
     def update(self, seconds: float) -> None:
         """Updates every system."""
         self._call(_native.wb_particle_stage_update, self._handle, number(seconds, "seconds"))
-        self._free_dropped()
+        self._locked(self._free_dropped)
 
     def draw(self, camera: Camera | None = None) -> Mesh:
         """One mesh of every system."""
-        self._free_dropped()
-        with self._lock:
-            return draw(_native.wb_particle_stage_draw, self._handle, camera)
+        self._locked(self._free_dropped)
+        mesh: Mesh = self._locked(draw, _native.wb_particle_stage_draw, self._handle, camera)
+        return mesh
 
 
 @dataclass(frozen=True)
@@ -230,7 +232,7 @@ class Effect:
         max_particles: SupportsIndex = 0,
     ) -> "System":
         """Starts a system. `prewarm` is seconds, or True for the effect's own time."""
-        self.stage._free_dropped()
+        self.stage._locked(self.stage._free_dropped)
         desc = Struct("wb_particle_play_desc", seed=seed, max_particles=max_particles)
         play = _native.wb_particle_stage_play
         system = System(self.stage, _abi.result(self.stage._call, play, self.stage._handle, self.path, desc.memory))
@@ -257,9 +259,8 @@ class System(_Handle):
 
     def close(self) -> None:
         """Removes the system at once. Closing it again does nothing."""
-        with self.stage._lock:
-            self._owns = False
-            _native.wb_particle_system_destroy(self._handle)
+        self.stage._locked(_native.wb_particle_system_destroy, self._handle)
+        self._owns = False
 
     def _info(self) -> Struct:
         return self.stage._read("wb_particle_system_info", _native.wb_particle_system_describe, self._handle)
@@ -341,9 +342,12 @@ class System(_Handle):
         self.stage._call(_native.wb_particle_system_set_scale, self._handle, number(scale, "scale"))
 
     def _points(self, member: str, width: int) -> Floats:
-        with self.stage._lock:
+        def read() -> Floats:
             points = self.stage._read("wb_particle_points", _native.wb_particle_system_points, self._handle)
             return array_at(getattr(points, member), width * points.count, np.float32).copy()
+
+        copied: Floats = self.stage._locked(read)
+        return copied
 
     @property
     def positions(self) -> Floats:
@@ -376,8 +380,8 @@ class System(_Handle):
         )
 
     def draw(self, camera: Camera | None = None) -> Mesh:
-        with self.stage._lock:
-            return draw(_native.wb_particle_system_draw, self._handle, camera)
+        mesh: Mesh = self.stage._locked(draw, _native.wb_particle_system_draw, self._handle, camera)
+        return mesh
 
 
 def load(path: PathLike) -> Effect:

@@ -1,4 +1,5 @@
-// The C functions that stand in for Python's streams and migration hooks.
+// The C functions that stand in for Python's callbacks while files are read and written: streams, migration hooks and
+// a bake's progress.
 #include "native.h"
 
 #include <string.h>
@@ -50,9 +51,14 @@ static wb_status on_migrate(void *user, const wb_migration *migration) {
     return wbpy_call_back(user, deliver_address, migration);
 }
 
-int wbpy_init_snapshots(PyObject *module) {
+static wb_status on_baked(void *user, const wb_particle_bake_item *item) {
+    return wbpy_call_back(user, deliver_address, item);
+}
+
+int wbpy_init_files(PyObject *module) {
     int failed = wbpy_add_address(module, "ON_WRITE", (uintptr_t)on_write) < 0 ||
                  wbpy_add_address(module, "ON_READ", (uintptr_t)on_read) < 0 ||
+                 wbpy_add_address(module, "ON_BAKED", (uintptr_t)on_baked) < 0 ||
                  wbpy_add_address(module, "ON_MIGRATE", (uintptr_t)on_migrate) < 0;
     return failed ? -1 : 0;
 }

@@ -123,13 +123,19 @@ library: configure-release
 
 # Tests
 
-.PHONY: test-native test-tools check-asan check-tsan
-test: test-native test-tools
+.PHONY: test-native test-tools test-docs check-asan check-tsan
+test: test-native test-tools test-docs
 test-native: tree-release
 	$(CTEST) "$(RELEASE)"
 
 test-tools: setup-library setup-tools
 	"$(PYTHON)" -m pytest --quiet tests/tools
+
+# The C# samples are a part of test-csharp.
+test-docs: setup-python python-package-release lua
+	$(call build,release,worldbit_loader_header)
+	WB_TREE="$(RELEASE)" PYTHONPATH="$(RELEASE)/python" "$(PYTHON)" -m pytest --quiet tests/docs \
+		--ignore tests/docs/test_csharp_samples.py
 
 check: check-asan check-tsan
 check-asan: tree-asan

@@ -42,8 +42,8 @@ test-csharp: csharp setup-mono
 	$(CC) -std=c11 -Wall -Wextra $(if $(filter ON,$(WERROR)),-Werror) -shared -fPIC -Icapi/include tests/csharp/relay.c \
 		"$(LIBRARY)" -o "$(CSHARP_RELAY)"
 	WB_CSHARP_BUILD="$(CSHARP)" WB_TEST_RELAY="$(CSHARP_RELAY)" WB_LIBRARY_NAME=$(notdir $(LIBRARY)) \
-		WB_TEST_ODDITY="$(RELEASE)/tests/languages/oddity.so" \
-		$(WITH_DOTNET) "$(PYTHON)" -m pytest --quiet tests/csharp
+		WB_TEST_ODDITY="$(RELEASE)/tests/languages/oddity.so" WB_TREE="$(RELEASE)" \
+		$(WITH_DOTNET) "$(PYTHON)" -m pytest --quiet tests/csharp tests/docs/test_csharp_samples.py
 
 test-languages: csharp
 export WB_SCENARIO_CSHARP = $(WITH_DOTNET) dotnet "$(call csharp_program,Scenario)"

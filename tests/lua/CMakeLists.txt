@@ -52,10 +52,6 @@ foreach(version IN LISTS WB_LUA_VERSIONS)
         wb_lua_test(example.${name} "${lua}" "${here}/check_example.lua" "${example}")
     endforeach()
 
-    foreach(page lua lua-apps)
-        wb_lua_test(manual.${page} "${lua}" "${here}/check_manual.lua" "${PROJECT_SOURCE_DIR}/docs/${page}.md")
-    endforeach()
-
     if(UNIX)
         set(check "\"${lua}\" \"${here}/check_generated.lua\"")
         wb_lua_test(generated sh -c "\"${Python3_EXECUTABLE}\" -B \"${PROJECT_SOURCE_DIR}/tools/public_api.py\" --names | ${check}")

@@ -1,4 +1,4 @@
-"""The manual's samples and the demo run, and the samples type-check as a user's code would."""
+"""The demo runs, and the samples of python.md type-check as a user's code would."""
 
 import os
 import re
@@ -26,10 +26,6 @@ def samples(tmp_path):
     assert len(blocks) > 5
     (tmp_path / "samples.py").write_text("\n".join(blocks), encoding="utf-8")
     return tmp_path / "samples.py"
-
-
-def test_the_samples_run(samples):
-    python("-W", "error", samples, cwd=samples.parent)
 
 
 def test_the_samples_type_check_and_mistakes_do_not(samples):
@@ -60,9 +56,3 @@ def test_the_demo_resumes_to_the_same_end_and_draws(tmp_path):
     printed = python(ROOT / "examples/python/predator_prey.py", "--agents", 5000, "--steps", 40, cwd=tmp_path)
     assert "Both runs end alike" in printed
     assert (tmp_path / "predator_prey.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_the_readme_sample_runs(tmp_path):
-    (sample,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
-    python("-W", "error", "-c", sample, cwd=tmp_path)
-    assert (tmp_path / "slot1.wb").exists()

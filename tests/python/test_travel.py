@@ -214,11 +214,3 @@ def test_the_numba_example_keeps_its_orbits_on_any_number_of_threads():
     *runs, verdict = example("numba_system.py")
     assert [run.endswith("radii from 1.00 to 1.00") for run in runs] == [True, True]
     assert verdict == "Both runs end alike"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("page", ["apps", "systems", "resources", "plugins", "travel"])
-def test_the_manuals_samples_run(page, tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    subprocess.run([sys.executable, "-W", "error", "-c", "\n".join(blocks)], cwd=tmp_path, check=True)

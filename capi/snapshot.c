@@ -71,9 +71,7 @@ static wb_status load_from(wb_world world, source from, const wb_load_desc *desc
 
 static wb_status open_from(source from, const wb_allocator *given, wb_snapshot *handle) {
     wb_allocator allocator;
-    WBI_TRY(wbi_descriptor_read(wb_allocator, &allocator, given ? given : wbi_default_allocator()));
-    if (!allocator.allocate || !allocator.free)
-        return wbi_fail(WB_ERROR_DESCRIPTOR, "the allocator needs both `allocate` and `free`");
+    WBI_TRY(wbi_allocator_read(&allocator, given));
     wbi_snapshot *snapshot = wbi_snapshot_create(&allocator);
     if (!snapshot) return WB_ERROR_MEMORY;
     wb_status status = decode(snapshot, &from, true);

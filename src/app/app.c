@@ -48,11 +48,7 @@ wb_status wbi_app_check_idle(const wbi_app *app, const char *verb) {
 
 static wb_status read_world_config(const wb_app_config *config, wb_world_config *world, wb_allocator *allocator) {
     WBI_TRY(wbi_descriptor_read(wb_world_config, world, config->world));
-    WBI_TRY(
-        wbi_descriptor_read(wb_allocator, allocator, world->allocator ? world->allocator : wbi_default_allocator()));
-    if (!allocator->allocate || !allocator->free)
-        return wbi_fail(WB_ERROR_DESCRIPTOR, "a wb_allocator needs both `allocate` and `free`");
-    allocator->struct_size = sizeof *allocator;
+    WBI_TRY(wbi_allocator_read(allocator, world->allocator));
     world->struct_size = sizeof *world;
     world->flags |= WB_WORLD_OPEN_TYPES;
     world->guest = 0;

@@ -1,6 +1,8 @@
 // Structs that start with their own size.
 #include "base/descriptor.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 enum { SMALLEST = 8, LARGEST = 4096 };
@@ -48,4 +50,11 @@ wb_status wbi_listing_begin(const void *out, uint32_t capacity, uint32_t *count)
         return wbi_fail(WB_ERROR_ARGUMENT, "`out` is null but `capacity` is %u: pass 0 to only count", capacity);
     *count = 0;
     return WB_OK;
+}
+
+wb_status wbi_allocator_read(wb_allocator *allocator, const wb_allocator *given) {
+    WBI_TRY(wbi_descriptor_read(wb_allocator, allocator, given ? given : wbi_default_allocator()));
+    allocator->struct_size = sizeof *allocator;
+    if (allocator->allocate && allocator->free) return WB_OK;
+    return wbi_fail(WB_ERROR_DESCRIPTOR, "a wb_allocator needs both `allocate` and `free`");
 }

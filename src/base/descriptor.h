@@ -18,6 +18,9 @@
 wb_status wbi_descriptor_read_bytes(const char *name, void *to, size_t size, const void *array, uint32_t index);
 wb_status wbi_descriptor_write_bytes(const char *name, void *to, const void *from, size_t size);
 
+// Reads and checks a caller's allocator. NULL gives the default one.
+wb_status wbi_allocator_read(wb_allocator *allocator, const wb_allocator *given);
+
 // Checks the `out`, `capacity` and `count` of a listing call, and sets the count to 0.
 wb_status wbi_listing_begin(const void *out, uint32_t capacity, uint32_t *count);
 

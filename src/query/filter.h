@@ -50,9 +50,6 @@ void wbi_filter_free(wbi_filter *filter, const wb_allocator *allocator);
 // Stops leaving out the entities with this tag, if it is Disabled or Abstract.
 void wbi_filter_reveal(wbi_filter *filter, wb_type tag);
 
-// Whether the chunk's cluster and index are wanted.
-bool wbi_filter_admits(const wbi_filter *filter, const wbi_storage *storage, const wbi_chunk *chunk);
-
 // Whether a loaded row matches; its change marks are consulted only with `marks`.
 bool wbi_filter_matches(const wbi_filter *filter, const wbi_storage *storage, wbi_chunk *chunk, uint32_t row,
                         bool marks);

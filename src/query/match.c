@@ -1,6 +1,7 @@
 // Evaluating a filter, from coarse to fine: which chunks, which blocks, which rows.
 #include "query/filter.h"
 
+#include "base/search.h"
 #include "storage/chunk.h"
 #include "storage/links.h"
 #include "storage/marks.h"
@@ -8,20 +9,17 @@
 // With fewer candidate blocks than this, going block by block beats a vector pass over the whole chunk.
 enum { FEW_BLOCKS = 8 };
 
+static uint64_t number_at(const void *items, uint32_t index) {
+    return ((const uint32_t *)items)[index];
+}
+
 static bool is_listed(const uint32_t *sorted, uint32_t count, uint32_t number) {
-    uint32_t low = 0;
-    for (uint32_t high = count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (sorted[middle] < number) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    uint32_t low = wbi_lower_bound(sorted, count, number_at, number);
     return count == 0 || (low < count && sorted[low] == number);
 }
 
-bool wbi_filter_admits(const wbi_filter *filter, const wbi_storage *storage, const wbi_chunk *chunk) {
+// Whether the chunk's cluster and index are wanted.
+static bool admits(const wbi_filter *filter, const wbi_storage *storage, const wbi_chunk *chunk) {
     if (!filter->has_lists)
         return filter->includes_inactive || storage->clusters.items[chunk->cluster].state == WB_CLUSTER_ACTIVE;
     return is_listed(filter->clusters, filter->cluster_count, chunk->cluster) &&
@@ -93,8 +91,7 @@ WBI_INLINE uint64_t evaluate_block(const wbi_filter *filter, const wbi_storage *
 
 bool wbi_filter_matches(const wbi_filter *filter, const wbi_storage *storage, wbi_chunk *chunk, uint32_t row,
                         bool marks) {
-    return wbi_filter_admits(filter, storage, chunk) &&
-           evaluate_block(filter, storage, chunk, row / 64, wbi_bit(row), marks) != 0;
+    return admits(filter, storage, chunk) && evaluate_block(filter, storage, chunk, row / 64, wbi_bit(row), marks) != 0;
 }
 
 static uint64_t candidate_blocks(const wbi_filter *filter, wbi_chunk *chunk) {
@@ -124,7 +121,7 @@ static bool is_plain(const wbi_filter *filter, const wbi_chunk *chunk) {
 
 wbi_survey wbi_filter_evaluate(const wbi_filter *filter, const wbi_storage *storage, const wbi_kernels *kernels,
                                wbi_chunk *chunk, wbi_bitmap *rows) {
-    uint64_t blocks = wbi_filter_admits(filter, storage, chunk) ? candidate_blocks(filter, chunk) : 0;
+    uint64_t blocks = admits(filter, storage, chunk) ? candidate_blocks(filter, chunk) : 0;
     if (wbi_count_bits(blocks) >= FEW_BLOCKS && is_plain(filter, chunk)) {
         memcpy(rows->words, chunk->loaded.present.words, sizeof rows->words);
         for (const wbi_test *test = filter->tests, *end = test + tests_for(filter, chunk); test < end; test++) {

@@ -1,4 +1,5 @@
 // Following a plan: one packed value becomes a value of the registered type.
+#include "base/search.h"
 #include "reflect/scalar.h"
 #include "reflect/value.h"
 #include "snapshot/plan.h"
@@ -18,16 +19,19 @@ static void prefix_problem(wbi_conversion *conversion, const char *field) {
     memcpy(problem + 1, field, length - 1);
 }
 
+static uint64_t signed_order(int64_t number) {
+    return (uint64_t)number ^ (uint64_t)1 << 63;
+}
+
+static uint64_t stored_number_at(const void *items, uint32_t index) {
+    return signed_order(((const wbi_renumbering *)items)[index].from);
+}
+
 static const wbi_renumbering *renumbering_of(const wbi_plan *plan, const uint8_t *packed) {
     int64_t number;
     wb_type scalar = plan->from->type->scalar;
     wbi_scalar_convert(WB_I64, &number, scalar == WB_U64 ? WB_I64 : scalar, packed);
-    uint32_t low = 0;
-    for (uint32_t high = plan->renumbering_count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        bool is_later = plan->renumberings[middle].from < number;
-        *(is_later ? &low : &high) = middle + is_later;
-    }
+    uint32_t low = wbi_lower_bound(plan->renumberings, plan->renumbering_count, stored_number_at, signed_order(number));
     return low < plan->renumbering_count && plan->renumberings[low].from == number ? &plan->renumberings[low] : NULL;
 }
 

@@ -1,6 +1,7 @@
 // Capturing an image. The same code runs twice: to measure, which changes nothing, and then to fill.
 #include "snapshot/image.h"
 
+#include "base/search.h"
 #include "base/slab.h"
 #include "reflect/value.h"
 #include "storage/chunk.h"
@@ -52,17 +53,14 @@ uint8_t *wbi_saved_value(const wbi_saved_column *column, uint32_t row) {
     return column->values + index * column->type->size;
 }
 
+static uint64_t type_at(const void *items, uint32_t index) {
+    return ((const wbi_saved_column *)items)[index].type->id;
+}
+
 const wbi_saved_column *wbi_saved_column_of(const wbi_saved_chunk *chunk, wb_type type) {
-    for (uint32_t low = 0, high = chunk ? chunk->column_count : 0; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (chunk->columns[middle].type->id == type) return &chunk->columns[middle];
-        if (chunk->columns[middle].type->id < type) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return NULL;
+    if (!chunk) return NULL;
+    uint32_t at = wbi_lower_bound(chunk->columns, chunk->column_count, type_at, type);
+    return at < chunk->column_count && chunk->columns[at].type->id == type ? &chunk->columns[at] : NULL;
 }
 
 uint64_t wbi_rows_unchanged(const wbi_chunk *chunk, const wbi_saved_chunk *saved, uint32_t block) {

@@ -50,11 +50,6 @@ wb_status wbi_report_note(wbi_report *report, uint32_t what, const char *type, c
 }
 
 wb_entity wbi_report_new_id(const wbi_report *report, wb_entity old_id) {
-    for (uint64_t low = 0, high = report->id_count; low < high;) {
-        uint64_t middle = (low + high) / 2;
-        if (report->old_ids[middle] == old_id) return report->new_ids[middle];
-        bool is_later = wbi_slot_order(report->old_ids[middle]) < wbi_slot_order(old_id);
-        *(is_later ? &low : &high) = middle + is_later;
-    }
-    return 0;
+    uint32_t at = wbi_sorted_place(report->old_ids, (uint32_t)report->id_count, old_id);
+    return at < report->id_count && report->old_ids[at] == old_id ? report->new_ids[at] : 0;
 }

@@ -1,6 +1,8 @@
 // An open snapshot: its life, and finding things in it.
 #include "snapshot/snapshot.h"
 
+#include "base/search.h"
+
 wbi_snapshot *wbi_snapshot_create(const wb_allocator *allocator) {
     wbi_snapshot *snapshot = wbi_alloc_zero(allocator, sizeof *snapshot);
     if (!snapshot) return NULL;
@@ -26,24 +28,24 @@ void wbi_snapshot_destroy(wbi_snapshot *snapshot) {
     wbi_free(&allocator, snapshot);
 }
 
+static uint64_t chunk_at(const void *items, uint32_t index) {
+    return ((wbi_stored_chunk *const *)items)[index]->index;
+}
+
 const wbi_stored_chunk *wbi_stored_chunk_find(const wbi_snapshot *snapshot, uint32_t index) {
-    for (uint32_t low = 0, high = snapshot->chunks.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        const wbi_stored_chunk *chunk = snapshot->chunks.items[middle];
-        if (chunk->index == index) return chunk;
-        *(chunk->index < index ? &low : &high) = middle + (chunk->index < index);
-    }
-    return NULL;
+    wbi_stored_chunk *const *chunks = snapshot->chunks.items;
+    uint32_t at = wbi_lower_bound((const void *)chunks, snapshot->chunks.count, chunk_at, index);
+    return at < snapshot->chunks.count && chunks[at]->index == index ? chunks[at] : NULL;
+}
+
+static uint64_t cluster_at(const void *items, uint32_t index) {
+    return ((const wbi_stored_cluster *)items)[index].id;
 }
 
 const wbi_stored_cluster *wbi_stored_cluster_find(const wbi_snapshot *snapshot, uint32_t id) {
-    for (uint32_t low = 0, high = snapshot->clusters.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        const wbi_stored_cluster *cluster = &snapshot->clusters.items[middle];
-        if (cluster->id == id) return cluster;
-        *(cluster->id < id ? &low : &high) = middle + (cluster->id < id);
-    }
-    return NULL;
+    const wbi_stored_cluster *clusters = snapshot->clusters.items;
+    uint32_t at = wbi_lower_bound(clusters, snapshot->clusters.count, cluster_at, id);
+    return at < snapshot->clusters.count && clusters[at].id == id ? &clusters[at] : NULL;
 }
 
 const wbi_stored_chunk *wbi_stored_home(const wbi_snapshot *snapshot, wb_entity entity) {

@@ -1,6 +1,7 @@
 // The forward side of links: a row's targets.
 #include "storage/links.h"
 
+#include "base/search.h"
 #include "reflect/list.h"
 #include "storage/column.h"
 #include "storage/marks.h"
@@ -15,6 +16,14 @@ static int by_slot(const void *left, const void *right) {
 
 void wbi_sort_by_slot(wb_entity *entities, uint32_t count) {
     qsort(entities, count, sizeof *entities, by_slot);
+}
+
+static uint64_t slot_order_at(const void *items, uint32_t index) {
+    return wbi_slot_order(((const wb_entity *)items)[index]);
+}
+
+uint32_t wbi_sorted_place(const wb_entity *sorted, uint32_t count, wb_entity entity) {
+    return wbi_lower_bound(sorted, count, slot_order_at, wbi_slot_order(entity));
 }
 
 static bool has_many(const wbi_column *column) {
@@ -39,17 +48,8 @@ bool wbi_targets_find(const wbi_storage *storage, const wbi_column *column, uint
                       uint32_t *index) {
     uint32_t count;
     const wb_entity *targets = wbi_targets_of(storage, column, row, &count);
-    uint32_t low = 0;
-    for (uint32_t high = count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (wbi_slot_order(targets[middle]) < wbi_slot_order(target)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    *index = low;
-    return low < count && targets[low] == target;
+    *index = wbi_sorted_place(targets, count, target);
+    return *index < count && targets[*index] == target;
 }
 
 // A row keeps the relation but has other targets now.
@@ -142,4 +142,14 @@ wb_status wbi_targets_tidy(wbi_heap *heap, wb_list *list) {
     uint32_t nulls = 0;
     while (nulls < count && !targets[nulls]) nulls++;
     return nulls ? wbi_list_splice(heap, list, item, 0, nulls, NULL, 0) : WB_OK;
+}
+
+bool wbi_targets_are_sound(const wbi_storage *storage, const wbi_column *column, uint32_t row) {
+    uint32_t count;
+    const wb_entity *targets = wbi_targets_of(storage, column, row, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if ((targets[i] >> 32) - 1 >= WBI_LAST_GENERATION || wbi_entity_has_died(storage, targets[i])) return false;
+        if (i && wbi_slot_order(targets[i - 1]) >= wbi_slot_order(targets[i])) return false;
+    }
+    return count > 0;
 }

@@ -15,6 +15,9 @@ WBI_INLINE uint64_t wbi_slot_order(wb_entity entity) {
 
 void wbi_sort_by_slot(wb_entity *entities, uint32_t count);
 
+// The place that an entity has, or would take, among entities that are sorted so.
+uint32_t wbi_sorted_place(const wb_entity *sorted, uint32_t count, wb_entity entity);
+
 // Sorts a list of targets again and drops its nulls. A list of nothing else becomes 0.
 wb_status wbi_targets_tidy(wbi_heap *heap, wb_list *list);
 
@@ -46,5 +49,8 @@ wb_status wbi_links_build(wbi_storage *storage);
 WBI_INLINE wb_status wbi_links_ensure(wbi_storage *storage) {
     return storage->links.stale ? wbi_links_build(storage) : WB_OK;
 }
+
+// Whether a present row has targets, in order, none of them null or dead. Only a write to borrowed memory breaks that.
+bool wbi_targets_are_sound(const wbi_storage *storage, const wbi_column *column, uint32_t row);
 
 #endif

@@ -28,7 +28,7 @@ void wbi_events_drop(wbi_world *world, wbi_events *events, uint32_t count) {
     events->head = events->count && events->bytes ? events->head + count : 0;
 }
 
-void wbi_events_free(wbi_world *world, wbi_events *events) {
+static void free_events(wbi_world *world, wbi_events *events) {
     wbi_events_drop(world, events, events->count);
     wbi_free(&world->allocator, events->bytes);
     *events = (wbi_events){.type = events->type};
@@ -100,7 +100,7 @@ void wbi_reader_destroy(wbi_reader *reader) {
     wbi_handle_destroy(reader->handle);
     wbi_chain_remove(&reader->channel->readers, &reader->node);
     wbi_channel_shed(world, reader->channel);
-    wbi_events_free(world, &reader->taken);
+    free_events(world, &reader->taken);
     wbi_free(&world->allocator, reader);
 }
 
@@ -114,7 +114,7 @@ wb_status wbi_reader_read(wbi_reader *reader, uint64_t *missed) {
     wbi_channel *channel = reader->channel;
     const wbi_events *kept = &channel->kept;
     WBI_TRY(wbi_world_check(world, WBI_FROZEN, "read events"));
-    if (reader->taken.type != kept->type) wbi_events_free(world, &reader->taken); // It was redefined.
+    if (reader->taken.type != kept->type) free_events(world, &reader->taken); // It was redefined.
     reader->taken.type = kept->type;
     wbi_events_drop(world, &reader->taken, reader->taken.count);
     uint32_t count = wbi_reader_pending(reader);
@@ -134,7 +134,7 @@ void wbi_channels_free(wbi_world *world) {
         wbi_channel *channel = channels->entries[i].value;
         if (!channel) continue;
         while (channel->readers.last) wbi_reader_destroy(WBI_CONTAINER(channel->readers.last, wbi_reader, node));
-        wbi_events_free(world, &channel->kept);
+        free_events(world, &channel->kept);
         wbi_free(&world->allocator, channel);
     }
     wbi_map_free(channels, &world->allocator);

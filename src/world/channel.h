@@ -43,7 +43,6 @@ wb_status wbi_events_reserve(wbi_events *events, const wb_allocator *allocator, 
 
 // Releases the oldest `count`.
 void wbi_events_drop(wbi_world *world, wbi_events *events, uint32_t count);
-void wbi_events_free(wbi_world *world, wbi_events *events);
 
 // NULL for a type without data.
 WBI_INLINE uint8_t *wbi_events_at(const wbi_events *events, uint32_t index) {

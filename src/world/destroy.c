@@ -77,12 +77,6 @@ static wb_status list_sources(wbi_world *world, plan *work, const wbi_sources *s
     return WB_OK;
 }
 
-static int compare_doomed(const void *left, const void *right) {
-    uint32_t a = (uint32_t)*(const wb_entity *)left;
-    uint32_t b = (uint32_t)*(const wb_entity *)right;
-    return (a > b) - (a < b);
-}
-
 static uint64_t rank_of(const severance *link) {
     return (uint64_t)(link->column->chunk->index * WBI_ROWS + link->row) << 32 | link->column->store->id;
 }
@@ -107,7 +101,7 @@ static wb_status follow_links_to(wbi_world *world, plan *work, uint32_t target, 
     }
     if (relations < 2) return WB_OK;
     if (destroying) {
-        qsort(work->doomed.items + doomed, work->doomed.count - doomed, sizeof(wb_entity), compare_doomed);
+        wbi_sort_by_slot(work->doomed.items + doomed, work->doomed.count - doomed);
     } else if (work->severances.count > severed) {
         qsort(work->severances.items + severed, work->severances.count - severed, sizeof(severance),
               compare_severances);

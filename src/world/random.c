@@ -1,6 +1,8 @@
 // Random streams: splitmix64, started for each stream from its own key.
 #include "world/random.h"
 
+#include "base/search.h"
+
 #define GAMMA 0x9E3779B97F4A7C15u
 
 static uint64_t number_at(const wbi_random *random, uint32_t stream, uint64_t position) {
@@ -8,17 +10,13 @@ static uint64_t number_at(const wbi_random *random, uint32_t stream, uint64_t po
     return wbi_mix(key + (position + 1) * GAMMA);
 }
 
+static uint64_t stream_at(const void *items, uint32_t index) {
+    return ((const wbi_stream *)items)[index].id;
+}
+
 // Whether the stream is there; `*index` gets its place, or the place that it would take.
 static bool find(const wbi_random *random, uint32_t stream, uint32_t *index) {
-    *index = 0;
-    for (uint32_t high = random->streams.count; *index < high;) {
-        uint32_t middle = *index + (high - *index) / 2;
-        if (random->streams.items[middle].id < stream) {
-            *index = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    *index = wbi_lower_bound(random->streams.items, random->streams.count, stream_at, stream);
     return *index < random->streams.count && random->streams.items[*index].id == stream;
 }
 

@@ -9,10 +9,7 @@ enum { DEFAULT_TYPES = 64, DEFAULT_CLUSTERS = 16, DEFAULT_SPINS = 256, DEFAULT_C
 
 static wb_status read_config(wb_world_config *config, wb_allocator *allocator, const wb_world_config *given) {
     WBI_TRY(wbi_descriptor_read(wb_world_config, config, given));
-    WBI_TRY(
-        wbi_descriptor_read(wb_allocator, allocator, config->allocator ? config->allocator : wbi_default_allocator()));
-    if (!allocator->allocate || !allocator->free)
-        return wbi_fail(WB_ERROR_DESCRIPTOR, "the allocator needs both `allocate` and `free`");
+    WBI_TRY(wbi_allocator_read(allocator, config->allocator));
     if (config->flags & ~(uint32_t)(WB_WORLD_DEPENDENT | WB_WORLD_OPEN_TYPES | WB_WORLD_TRACK_CREATED)) {
         return wbi_fail(WB_ERROR_DESCRIPTOR, "the world's config has unknown flags, 0x%x", config->flags);
     }
@@ -20,7 +17,6 @@ static wb_status read_config(wb_world_config *config, wb_allocator *allocator, c
     if (config->thread_count > WB_MAX_THREADS)
         return wbi_fail(WB_ERROR_RANGE, "thread_count, %u, is over WB_MAX_THREADS", config->thread_count);
     config->struct_size = sizeof *config;
-    allocator->struct_size = sizeof *allocator;
     config->thread_count = WBI_MAX(config->thread_count, 1);
     config->type_capacity = config->type_capacity ? WBI_MIN(config->type_capacity, WB_MAX_TYPES) : DEFAULT_TYPES;
     config->cluster_capacity = WBI_MIN(WBI_MAX(config->cluster_capacity, DEFAULT_CLUSTERS), WB_MAX_CLUSTER + 1);

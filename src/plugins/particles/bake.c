@@ -246,7 +246,7 @@ wb_status wb_particle_bake(const wb_particle_bake_desc *desc, wb_particle_bake_i
     bakery self = {.info.struct_size = sizeof self.info};
     wb_allocator allocator;
     WBI_TRY(wbi_descriptor_read(wb_particle_bake_desc, &self.desc, desc));
-    WBI_TRY(wbi_particle_allocator(self.desc.allocator, &allocator));
+    WBI_TRY(wbi_allocator_read(&allocator, self.desc.allocator));
     if (!self.desc.source || !self.desc.output || !*self.desc.output) {
         return wbi_fail(WB_ERROR_ARGUMENT, "a bake needs a `source` and an `output`");
     }

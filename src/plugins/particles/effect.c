@@ -79,12 +79,6 @@ bool wbi_layers_match(const wbi_layer *a, const wbi_layer *b) {
            a->alpha_cutoff == b->alpha_cutoff;
 }
 
-wb_status wbi_particle_allocator(const wb_allocator *given, wb_allocator *allocator) {
-    WBI_TRY(wbi_descriptor_read(wb_allocator, allocator, given ? given : wbi_default_allocator()));
-    if (allocator->allocate && allocator->free) return WB_OK;
-    return wbi_fail(WB_ERROR_DESCRIPTOR, "an allocator needs both `allocate` and `free`");
-}
-
 wb_status wbi_effect_run_allocate(wbi_effect_run *run, const wbi_backend *backend, const wb_allocator *allocator) {
     wbi_carver sizes = {0};
     backend->start(run, &sizes);

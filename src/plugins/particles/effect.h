@@ -113,9 +113,6 @@ wb_status wbi_effect_unpack(const wbi_backend *backend, const wb_allocator *allo
 // Whether two layers can be drawn in one call.
 bool wbi_layers_match(const wbi_layer *a, const wbi_layer *b);
 
-// Copies a caller's allocator, or the default one.
-wb_status wbi_particle_allocator(const wb_allocator *given, wb_allocator *allocator);
-
 // Allocates the state of a run that has its effect and capacity.
 wb_status wbi_effect_run_allocate(wbi_effect_run *run, const wbi_backend *backend, const wb_allocator *allocator);
 void wbi_effect_run_restart(wbi_effect_run *run, const wbi_backend *backend, uint64_t seed);

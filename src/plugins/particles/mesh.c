@@ -170,7 +170,7 @@ wbi_mesh *wbi_mesh_of(wb_particle_buffers buffers, wbi_mesh *own) {
 wb_status wb_particle_buffers_create(const wb_allocator *allocator, wb_particle_buffers *buffers) {
     WBI_REQUIRE(buffers);
     wb_allocator chosen;
-    WBI_TRY(wbi_particle_allocator(allocator, &chosen));
+    WBI_TRY(wbi_allocator_read(&chosen, allocator));
     lone_mesh *made = wbi_alloc(&chosen, sizeof *made);
     if (!made) return WB_ERROR_MEMORY;
     *made = (lone_mesh){{.allocator = &made->allocator}, chosen};

@@ -33,7 +33,7 @@ wb_status wb_particle_stage_create(const wb_particle_stage_config *config, wb_pa
     wb_particle_stage_config wanted;
     wb_allocator allocator;
     WBI_TRY(wbi_descriptor_read(wb_particle_stage_config, &wanted, config));
-    WBI_TRY(wbi_particle_allocator(wanted.allocator, &allocator));
+    WBI_TRY(wbi_allocator_read(&allocator, wanted.allocator));
     WBI_TRY(wbi_guest_check(wanted.guest));
     wbi_particle_stage *made = wbi_alloc_zero(&allocator, sizeof *made);
     if (!made) return WB_ERROR_MEMORY;

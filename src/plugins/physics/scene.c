@@ -1,6 +1,8 @@
 // Gathering the scene from the components.
 #include "plugins/physics/scene.h"
 
+#include "base/search.h"
+
 static void drop_queries(wbi_scene *scene, wb_world world) {
     bool alive = wb_world_state(world) != WB_WORLD_NOT_CREATED;
     for (size_t i = 0; i < WBI_SCENE_QUERIES; i++) {
@@ -120,13 +122,13 @@ static wb_status gather_bodies(gathering *job, const wb_batch *batch) {
     return WB_OK;
 }
 
+static uint64_t rank_at(const void *bodies, uint32_t index) {
+    return wbi_rank(((const wbi_scene_body *)bodies)[index].entity);
+}
+
 uint32_t wbi_scene_find(const wbi_scene *scene, wb_entity entity) {
-    uint32_t low = 0;
-    for (uint32_t high = scene->bodies.count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(wbi_rank(scene->bodies.items[middle].entity) <= wbi_rank(entity) ? &low : &high) = middle;
-    }
-    return scene->bodies.items[low].entity == entity ? low : 0;
+    uint32_t at = wbi_lower_bound(scene->bodies.items, scene->bodies.count, rank_at, wbi_rank(entity));
+    return at < scene->bodies.count && scene->bodies.items[at].entity == entity ? at : 0;
 }
 
 // Adds a shape's share to its body's centre of mass and moment.

@@ -1,6 +1,8 @@
 // Adding, finding and removing timers.
 #include "plugins/timers/page.h"
 
+#include "base/search.h"
+
 // An id is its page's slot, under 21 bits that are the timer's serial plus a multiple of the page's generation. The
 // multiplier is odd, and near 2^21 over the golden ratio, which keeps the ids of a slot's successive pages far apart.
 enum { SERIAL_MASK = (1 << 21) - 1, GENERATION_STRIDE = 1296111 };
@@ -178,6 +180,10 @@ wb_status wbi_timer_add(wbi_timers *self, wbi_timer timer, const wbi_owner *owne
     return status;
 }
 
+static uint64_t serial_at(const void *items, uint32_t index) {
+    return ((const wbi_timer *)items)[index].serial;
+}
+
 bool wbi_timer_find(wbi_timers *self, uint64_t id, wbi_timer_place *place) {
     wb_world world = self->service.world;
     wb_entity entity = wb_entity_in_slot(world, (uint32_t)id);
@@ -186,16 +192,9 @@ bool wbi_timer_find(wbi_timers *self, uint64_t id, wbi_timer_place *place) {
     uint32_t serial = (uint32_t)((id >> 32) - (entity >> 32) * GENERATION_STRIDE) & SERIAL_MASK;
     uint32_t count = 0;
     const wbi_timer *timers = wb_list_items(world, page->timers, self->types[WBI_TIMERS_TIMER], &count);
-    uint32_t low = 0;
-    for (uint32_t high = count; timers && low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (timers[middle].serial < serial) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (!timers || low == count || timers[low].serial != serial) return false;
+    if (!timers) return false;
+    uint32_t low = wbi_lower_bound(timers, count, serial_at, serial);
+    if (low == count || timers[low].serial != serial) return false;
     *place = (wbi_timer_place){page, &timers[low], low};
     return !wbi_timer_is_orphan(world, place->timer);
 }

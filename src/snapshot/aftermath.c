@@ -75,33 +75,39 @@ void wbi_image_report(const wbi_image *image, const wbi_image *restored) {
     }
 }
 
-static wb_status mend_row(const wbi_image *image, const wbi_column *column, uint32_t row) {
+// An id that the restore takes back has not died, but it will be issued again, to a stranger.
+static bool will_be_taken_back(const wbi_image *image, wb_entity target) {
+    if (!wbi_image_covers(image, wbi_chunk_if_alive(&image->world->storage, target))) return false;
+    const wbi_saved_chunk *saved = wbi_saved_chunk_at(image, wbi_chunk_index_of(target));
+    return !saved || saved->stamps[wbi_row_of(target)] >> 2 < target >> 32;
+}
+
+static wb_status mend_row(const wbi_image *image, const wbi_column *column, uint32_t row, bool is_restored) {
     wbi_world *world = image->world;
     wb_entity source = wbi_entity_at(column->chunk, row);
-    bool restored = wbi_image_covers(image, column->chunk) && wbi_scope_has_type(image->scope, column->store->type);
     uint32_t count;
     const wb_entity *targets = wbi_targets_of(&world->storage, column, row, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (wbi_chunk_if_alive(&world->storage, targets[i])) continue;
-        // An id that the restore took back has not died, but it will be issued again, to a stranger.
-        const wbi_chunk *home = wbi_chunk_at(&world->storage, wbi_chunk_index_of(targets[i]));
-        bool taken_back = !restored && home && (!home->registered || wbi_image_covers(image, home));
-        if (!taken_back && !wbi_entity_has_died(&world->storage, targets[i])) continue;
+        bool is_gone =
+            is_restored ? wbi_entity_has_died(&world->storage, targets[i]) : will_be_taken_back(image, targets[i]);
+        if (!is_gone) continue;
         WBI_TRY(wbi_unlink(world, source, column->store->id, targets[i]));
         if (wbi_type_has(column->store->type, WB_TYPE_DESTROY_WITH_TARGET)) WBI_TRY(wbi_destroy(world, source));
     }
     return WB_OK;
 }
 
-void wbi_image_mend_links(const wbi_image *image) {
+void wbi_image_mend_links(const wbi_image *image, bool is_restored) {
     const wbi_storage *storage = &image->world->storage;
     for (uint32_t index = 0; index < storage->chunks.count; index++) {
         const wbi_chunk *chunk = storage->chunks.items[index];
         for (uint32_t i = 0; chunk && chunk->flags & WBI_LINKS && i < chunk->columns.count; i++) {
             const wbi_column *column = chunk->columns.items[i];
             if (!(column->flags & WBI_LINKS)) continue;
+            if (!is_restored && wbi_image_covers(image, chunk) && wbi_scope_has_type(image->scope, column->store->type))
+                continue;
             WBI_EACH_ROW(row, &column->present) {
-                if (mend_row(image, column, row) == WB_OK) continue;
+                if (mend_row(image, column, row, is_restored) == WB_OK) continue;
                 wbi_error_format(WB_PARTIAL_CASCADE, "entity %" PRIu64 " still links to one that is gone: %s",
                                  wbi_entity_at(chunk, row), wbi_error_message());
                 wbi_cascade_fail(&image->world->cascade);

@@ -93,8 +93,9 @@ wb_entity wbi_image_parent(const void *user, wb_entity child);
 // world becomes like the image. Otherwise as additions and sets: it was like the image, and is now like `restored`.
 void wbi_image_report(const wbi_image *image, const wbi_image *restored);
 
-// Treats links as at a death if their target is gone, after a part of the world was replaced by the image's.
-void wbi_image_mend_links(const wbi_image *image);
+// Queues what a death would do to the links whose targets go when a part of the world is replaced by the image's. Call
+// it before that, for the ids that are taken back, and again once it `is_restored`, for those that have died.
+void wbi_image_mend_links(const wbi_image *image, bool is_restored);
 
 WBI_INLINE const wbi_saved_chunk *wbi_saved_chunk_at(const wbi_image *image, uint32_t index) {
     return index < image->chunk_count ? image->chunks[index] : NULL;

@@ -73,7 +73,8 @@ static wb_status bind_type(wbi_load *load, const wbi_stored_type *stored, wbi_bi
     return WB_OK;
 }
 
-wb_status wbi_load_bind(wbi_load *load) {
+// Fills `bindings`, and adopts types if the caller asked for that.
+static wb_status bind_types(wbi_load *load) {
     const wbi_snapshot *snapshot = load->snapshot;
     load->bindings = wbi_load_alloc(load, snapshot->types.count * sizeof *load->bindings);
     load->staged = (uint8_t **)wbi_load_alloc(load, snapshot->columns.count * sizeof *load->staged);
@@ -106,7 +107,7 @@ void wbi_load_notify(wbi_world *world, wbi_chunk *chunk, const uint64_t *rows, w
 static wb_status run(wbi_load *load) {
     WBI_TRY(wbi_migrator_init(&load->migrator, load->world, load->report, load->desc.migrations,
                               load->desc.migration_count));
-    WBI_TRY(wbi_load_bind(load));
+    WBI_TRY(bind_types(load));
     if (load->desc.flags & WB_LOAD_AS_NEW) return wbi_load_as_new(load);
     if (!wbi_scope_is_whole(load->snapshot->info.scope)) return wbi_load_part(load);
     if (!load->world->default_cluster) return wbi_load_whole(load);

@@ -37,9 +37,6 @@ WBI_INLINE void *wbi_load_alloc(wbi_load *load, uint64_t size) {
     return wbi_arena_copy(&load->memory, &load->world->allocator, NULL, size);
 }
 
-// Fills `bindings`, and adopts types if the caller asked for that.
-wb_status wbi_load_bind(wbi_load *load);
-
 // The registered kind of a stored block; 0 if it is unclaimed.
 WBI_INLINE wb_type wbi_load_kind(const wbi_load *load, const wbi_stored_chunk *chunk, uint32_t block) {
     if (!chunk->kinds[block]) return 0;
@@ -68,6 +65,11 @@ void wbi_load_notify(wbi_world *world, wbi_chunk *chunk, const uint64_t *rows, w
 
 // Whether any observer or hook asks to hear of loads.
 bool wbi_load_is_heard(const wbi_world *world);
+
+// Lists, and allocates, the chunks of the unseen ids that a part links to. They are ceded once its news is entered.
+typedef WBI_ARRAY(wbi_chunk *) wbi_chunk_list;
+wb_status wbi_load_find_unseen(const wbi_load *load, wbi_chunk_list *ceded);
+void wbi_load_cede(const wbi_load *load, const wbi_chunk_list *ceded);
 
 wb_status wbi_load_whole(wbi_load *load);
 wb_status wbi_load_part(wbi_load *load);

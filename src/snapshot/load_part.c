@@ -21,6 +21,7 @@ typedef struct merger {
     wbi_load *load;
     merge *merges;         // Parallel to the stored chunks.
     wbi_entities bereaved; // Entities with a link to an id of whose death the snapshot brings the news.
+    wbi_chunk_list ceded;
 } merger;
 
 static wb_status check_news(const wbi_load *load, const wbi_stored_chunk *stored, const wbi_chunk *chunk,
@@ -149,6 +150,7 @@ static wb_status prepare(merger *g) {
         WBI_TRY(wbi_cluster_ensure(&load->world->storage, snapshot->clusters.items[i].id));
     for (uint32_t c = 0; c < snapshot->chunks.count; c++)
         WBI_TRY(wbi_load_reserve(load, g->merges[c].stored, g->merges[c].taken.words));
+    WBI_TRY(wbi_load_find_unseen(load, &g->ceded));
     return deaths ? find_bereaved(g, deaths) : WB_OK;
 }
 
@@ -228,6 +230,7 @@ static wb_status commit(const merger *g) {
     load->report->destroyed_count = info->loaded_count - load->report->loaded_count;
     if (info->scope == WB_SNAPSHOT_CLUSTER) register_cluster(load, info->cluster);
     for (const merge *m = g->merges; m < end; m++) enter_news(load, m);
+    wbi_load_cede(load, &g->ceded);
     bool is_heard = wbi_load_is_heard(world);
     wbi_change_begin(world);
     world->epoch++;
@@ -250,5 +253,6 @@ wb_status wbi_load_part(wbi_load *load) {
     wb_status status = prepare(&g);
     if (status == WB_OK) status = commit(&g);
     wbi_array_free(&load->world->allocator, &g.bereaved);
+    wbi_array_free(&load->world->allocator, &g.ceded);
     return status;
 }

@@ -43,9 +43,10 @@ static void empty_column(wbi_storage *storage, wbi_column *column) {
 // A dependent world keeps its own idea of who owns what, unless the snapshot is a dependent world's too.
 static void set_owner(const wbi_load *load, wbi_chunk *chunk, const wbi_stored_chunk *stored) {
     bool dependent = load->world->storage.dependent;
+    bool saved_dependent = load->snapshot->info.world_flags & WB_WORLD_DEPENDENT;
     if (!dependent) {
-        chunk->owner = (uint8_t)(stored && stored->registered ? stored->owner : WB_OWNER_SELF);
-    } else if (load->snapshot->info.world_flags & WB_WORLD_DEPENDENT) {
+        chunk->owner = (uint8_t)(stored && (stored->registered || !saved_dependent) ? stored->owner : WB_OWNER_SELF);
+    } else if (saved_dependent) {
         chunk->owner = (uint8_t)(stored ? stored->owner : WB_OWNER_OTHER);
     } else if (stored && stored->registered && stored->owner == WB_OWNER_SELF) {
         chunk->owner = WB_OWNER_OTHER;

@@ -274,9 +274,11 @@ wb_status wbi_image_restore(const wbi_image *image, wbi_world *world, uint32_t f
     world->replacing = true;
     if (flags & WB_RESTORE_REPORT) wbi_image_report(image, NULL);
     world->replacing = false;
+    bool is_partial = image->scope->some_clusters || image->scope->some_types;
+    if (is_partial) wbi_image_mend_links(image, false);
     overwrite(&r);
     void_orphaned_changes(world);
-    if (image->scope->some_clusters || image->scope->some_types || image->is_patched) wbi_image_mend_links(image);
+    if (is_partial || image->is_patched) wbi_image_mend_links(image, true);
     if (flags & WB_RESTORE_REPORT) wbi_image_report(&before, image);
     wbi_image_free(&before);
     wb_status status = wbi_change_end(world);

@@ -6,6 +6,7 @@
 #include "snapshot/records.h"
 #include "snapshot/stillness.h"
 #include "storage/chunk.h"
+#include "storage/links.h"
 #include "world/relation.h"
 
 // More than a record takes beside its data.
@@ -119,6 +120,19 @@ static const wbi_resource *resource_to_save(const saver *s, wb_type type) {
     return saved && s->desc.scope == WB_SNAPSHOT_WORLD ? resource : NULL;
 }
 
+// A load refuses what this does, and such a snapshot must not take the place of a good one.
+static wb_status check_links(const wbi_storage *storage, const wbi_column *column, const wbi_bitmap *rows) {
+    WBI_EACH_ROW(row, rows) {
+        if (wbi_targets_are_sound(storage, column, row)) continue;
+        return wbi_fail(WB_ERROR_CORRUPT,
+                        "the targets of %s in entity %" PRIu64
+                        " were overwritten, so the save would not load: remove that relation, and change links only by "
+                        "linking and unlinking",
+                        column->store->type->desc.name, wbi_entity_at(column->chunk, row));
+    }
+    return WB_OK;
+}
+
 static wb_status survey_chunk(saver *s, const wbi_chunk *chunk) {
     wbi_world *world = s->recorder.world;
     wbi_schemas *schemas = &s->recorder.schemas;
@@ -134,6 +148,7 @@ static wb_status survey_chunk(saver *s, const wbi_chunk *chunk) {
         wbi_bitmap rows;
         if (!rows_to_save(s, column, &rows)) continue;
         if (column->loans) wbi_loans_flush(column);
+        if (column->flags & WBI_LINKS) WBI_TRY(check_links(&world->storage, column, &rows));
         WBI_TRY(wbi_schemas_add(schemas, column->store->type));
         const wbi_packing *packing = schemas->types.items[schemas->numbers[column->store->id] - 1];
         s->estimate += RECORD_ALLOWANCE + (uint64_t)wbi_bitmap_count(&rows) * packing->size;

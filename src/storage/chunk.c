@@ -54,7 +54,7 @@ bool wbi_chunk_was_used(const wbi_chunk *chunk) {
 
 bool wbi_chunk_counts(const wbi_storage *storage, const wbi_chunk *chunk) {
     return chunk &&
-           (chunk->registered || (storage->dependent && chunk->owner == WB_OWNER_SELF) || wbi_chunk_was_used(chunk));
+           (chunk->registered || storage->dependent == (chunk->owner == WB_OWNER_SELF) || wbi_chunk_was_used(chunk));
 }
 
 void wbi_chunk_read_stamps(wbi_chunk *chunk) {
@@ -96,7 +96,7 @@ wb_status wbi_chunk_find_free(wbi_storage *storage, bool unused, uint32_t *index
         const wbi_chunk *chunk = wbi_chunk_at(storage, *index);
         if (chunk && chunk->registered) {
             storage->first_free_chunk += *index == storage->first_free_chunk;
-        } else if (!storage->dependent || (chunk && chunk->owner == WB_OWNER_SELF)) {
+        } else if (chunk ? chunk->owner == WB_OWNER_SELF : !storage->dependent) {
             if (!unused || !chunk || !wbi_chunk_was_used(chunk)) return WB_OK;
         }
     }

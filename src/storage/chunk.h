@@ -22,7 +22,7 @@ void wbi_chunk_read_flags(wbi_chunk *chunk);
 
 uint32_t wbi_chunk_unloaded_count(const wbi_chunk *chunk);
 
-// The lowest unregistered chunk that this world may use; with `unused`, only one that never issued an id.
+// The lowest unregistered chunk that this world owns; with `unused`, only one that never issued an id.
 wb_status wbi_chunk_find_free(wbi_storage *storage, bool unused, uint32_t *index);
 
 // The chunk is unregistered and the cluster registered.

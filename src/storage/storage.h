@@ -88,7 +88,7 @@ typedef struct wbi_chunk {
     uint32_t cluster;
     uint32_t rank; // While its cluster is indexed: its place among the cluster's chunks.
     bool registered;
-    uint8_t owner; // It outlasts registration in a dependent world.
+    uint8_t owner; // An unregistered chunk has one too; see wbi_chunk_find_free.
     wbi_node node; // In its cluster's chain.
     wbi_column loaded;
     uint64_t unloaded[WBI_BLOCKS];

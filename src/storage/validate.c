@@ -56,12 +56,9 @@ static wb_status check_block(const wbi_storage *storage, const wbi_chunk *chunk,
 static wb_status check_links(const wbi_storage *storage, const wbi_column *column, uint32_t row, totals *sum) {
     uint32_t count;
     const wb_entity *targets = wbi_targets_of(storage, column, row, &count);
-    EXPECT(count > 0, column->chunk, "a relation without a target");
+    EXPECT(wbi_targets_are_sound(storage, column, row), column->chunk,
+           "a relation's targets are missing, dead or out of order");
     for (uint32_t i = 0; i < count; i++) {
-        EXPECT(targets[i] && (i == 0 || wbi_slot_order(targets[i - 1]) < wbi_slot_order(targets[i])), column->chunk,
-               "targets are null or out of order");
-        // A partial snapshot may refer to a chunk that this world knows nothing of, but never to an id that died here.
-        EXPECT(!wbi_entity_has_died(storage, targets[i]), column->chunk, "a link to a dead entity");
         const wbi_sources *sources = wbi_sources_of(storage, targets[i], column->store->id);
         EXPECT(storage->links.stale ||
                    (sources && wbi_sources_have(sources, (uint32_t)wbi_entity_at(column->chunk, row))),

@@ -52,8 +52,7 @@ static wb_status run_spawn(wbi_world *world, wbi_command *spawn, uint32_t count,
     }
     if (spawn->op == WBI_COMMAND_FURNISH)
         return wbi_furnish(world, spawn->entity, scratch->types.items, scratch->values.items, count);
-    wb_place place = {sizeof place,     spawn->type->id, spawn->number, spawn->chunk ? WB_PLACE_IN_CHUNK : 0,
-                      spawn->chunk - 1, spawn->entity};
+    wb_place place = {sizeof place, spawn->type->id, spawn->number, spawn->place_flags, spawn->chunk, spawn->entity};
     return wbi_spawn(world, &place, scratch->types.items, scratch->values.items, count, entity);
 }
 
@@ -104,7 +103,8 @@ static bool is_moot(uint32_t op, wb_status status) {
     return status == WB_ERROR_DEAD && (op == WB_COMMAND_DESTROY || op == WB_COMMAND_REMOVE || op == WB_COMMAND_UNLINK);
 }
 
-wb_status wbi_command_list_apply(wbi_world *world, wbi_command_list *list, wbi_entities *spawned) {
+// Applies a list as wb_commands_apply does, and empties it.
+static wb_status apply_list(wbi_world *world, wbi_command_list *list, wbi_entities *spawned) {
     WBI_TRY(wbi_world_check_idle(world, "apply commands"));
     WBI_TRY(wbi_array_reserve(&world->allocator, spawned, list->spawn_count));
     spawned->count = 0;
@@ -138,7 +138,7 @@ wb_status wbi_command_list_apply(wbi_world *world, wbi_command_list *list, wbi_e
 wb_status wbi_commands_apply(wbi_commands *commands) {
     WBI_TRY(wbi_world_check_idle(commands->world, "apply commands"));
     commands->applying = true;
-    wb_status status = wbi_command_list_apply(commands->world, &commands->list, &commands->spawned);
+    wb_status status = apply_list(commands->world, &commands->list, &commands->spawned);
     commands->applying = false;
     return status;
 }

@@ -68,8 +68,8 @@ wb_status wbi_record_spawn(wbi_world *world, wbi_command_list *list, const wb_pl
                            const void *const *values, uint32_t count) {
     WBI_TRY(wbi_spawn_check_types(world, types, count));
     uint32_t first = list->commands.count;
-    wbi_command spawn = {WB_COMMAND_SPAWN, place->cluster, place->entity,
-                         .chunk = place->flags & WB_PLACE_IN_CHUNK ? place->chunk + 1 : 0};
+    wbi_command spawn = {WB_COMMAND_SPAWN, place->cluster, place->entity, .chunk = place->chunk & WB_MAX_CHUNK,
+                         .place_flags = (uint8_t)place->flags};
     wb_status status = wbi_record(world, list, spawn, place->kind, NULL);
     for (uint32_t i = 0; i < count && status == WB_OK; i++) {
         status = wbi_record(world, list, (wbi_command){.op = WB_COMMAND_WITH}, types[i], values ? values[i] : NULL);

@@ -24,8 +24,9 @@ typedef struct wbi_command {
     const wbi_type *type;
     const wbi_type *held; // The type of `value`.
     void *value;          // Owns its strings and lists. NULL is the default.
-    uint32_t chunk;       // For a spawn: the chunk to create in, plus one; or 0.
-    uint32_t base;        // How many spawns came before provisional id 1.
+    uint32_t chunk : 24;  // These two are a spawn's, from its wb_place.
+    uint32_t place_flags : 8;
+    uint32_t base; // How many spawns came before provisional id 1.
 } wbi_command;
 
 // All zeros is an empty list.
@@ -62,9 +63,6 @@ void wbi_command_list_absorb(wbi_command_list *to, wbi_command_list *from);
 // the spawns so far, and has room for all; it is NULL for a list without provisional ids.
 typedef WBI_ARRAY(wb_entity) wbi_entities;
 wb_status wbi_command_run(wbi_world *world, const wbi_command_list *list, uint32_t *index, wbi_entities *spawned);
-
-// Applies a list as wb_commands_apply does, and empties it.
-wb_status wbi_command_list_apply(wbi_world *world, wbi_command_list *list, wbi_entities *spawned);
 
 // What a wb_commands handle names.
 typedef struct wbi_commands {

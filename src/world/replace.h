@@ -15,4 +15,9 @@
 // relation says so, when the change ends. Its lists of targets must not be shared.
 void wbi_catch_up(wbi_world *world, wbi_chunk *chunk, uint32_t row);
 
+// Before `entity` is created at a given id, whose slot is reserved: the ids that the slot skips die by it, so this
+// queues what their deaths do to the entities that link to them. `*is_awaited` says whether any links to one of them,
+// or to `entity`.
+wb_status wbi_queue_skipped_deaths(wbi_world *world, wb_entity entity, bool *is_awaited);
+
 #endif

@@ -6,6 +6,7 @@
 #include "storage/links.h"
 #include "world/component.h"
 #include "world/notify.h"
+#include "world/replace.h"
 
 typedef struct order {
     const wb_place *place;
@@ -18,11 +19,12 @@ typedef struct order {
 
 wb_status wbi_place_read(wb_place *place, const wb_place *given) {
     WBI_TRY(wbi_descriptor_read(wb_place, place, given));
-    if (place->flags & ~(uint32_t)WB_PLACE_IN_CHUNK)
+    if (place->flags & ~(uint32_t)(WB_PLACE_IN_CHUNK | WB_PLACE_IN_CLUSTER))
         return wbi_fail(WB_ERROR_DESCRIPTOR, "the place has unknown flags, 0x%x", place->flags);
-    if (place->flags && place->entity)
+    bool in_chunk = place->flags & WB_PLACE_IN_CHUNK;
+    if (in_chunk && place->entity)
         return wbi_fail(WB_ERROR_ARGUMENT, "the place has both a chunk and an id: the id says its chunk");
-    if (place->flags && place->chunk > WB_MAX_CHUNK)
+    if (in_chunk && place->chunk > WB_MAX_CHUNK)
         return wbi_fail(WB_ERROR_RANGE, "chunk %u is over WB_MAX_CHUNK", place->chunk);
     return WB_OK;
 }
@@ -50,7 +52,7 @@ static wb_status reserve_slots(wbi_world *world, const wb_place *place, uint32_t
         return wbi_slots_reserve_id(storage, reservation, place->cluster, kind, place->entity);
     }
     if (place->flags & WB_PLACE_IN_CHUNK) return wbi_slots_reserve_in(storage, reservation, place->chunk, kind, count);
-    uint32_t cluster = wbi_world_place(world, place->cluster);
+    uint32_t cluster = place->flags & WB_PLACE_IN_CLUSTER ? place->cluster : wbi_world_place(world, place->cluster);
     if (!wbi_cluster_get(storage, cluster)) return WB_ERROR_MISSING;
     return wbi_slots_reserve(storage, reservation, cluster, kind, count);
 }
@@ -156,8 +158,23 @@ static uint32_t size_of(const wbi_pick *pick) {
     return pick->rows == UINT64_MAX ? 64 : wbi_count_bits(pick->rows);
 }
 
+// A clone's links are copied unchecked, and here they might lead to a dead id, or round to the clone itself.
+static wb_status meet_waiting_links(wbi_world *world, const order *wanted) {
+    bool is_awaited;
+    WBI_TRY(wbi_queue_skipped_deaths(world, wanted->place->entity, &is_awaited));
+    for (uint32_t t = 0; is_awaited && t < wanted->count; t++) {
+        if (!(world->storage.stores.items[wanted->types[t]]->flags & WBI_LINKS)) continue;
+        return wbi_fail(WB_ERROR_EXISTS,
+                        "links wait for the slot of entity %" PRIu64
+                        ", so a clone with links cannot take it: spawn it, and then link it",
+                        wanted->place->entity);
+    }
+    return WB_OK;
+}
+
 static wb_status reserve(wbi_world *world, const order *wanted, uint32_t entity_count) {
     WBI_TRY(reserve_slots(world, wanted->place, entity_count));
+    if (wanted->place->entity) WBI_TRY(meet_waiting_links(world, wanted));
     const wbi_reservation *reservation = &world->scratch.reservation;
     size_t index = 0;
     for (uint32_t i = 0; i < reservation->picks.count; i++) {
@@ -209,6 +226,7 @@ static wb_status create(wbi_world *world, const order *wanted, wb_entity *entiti
     }
     commit(world, wanted, ids);
     if (heard) status = announce(world, wanted, ids, entity_count);
+    if (!heard && wanted->place->entity) status = wbi_cascade_settle(world);
     if (ids != entities) wbi_free(&world->allocator, ids);
     return status;
 }

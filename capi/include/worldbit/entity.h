@@ -11,7 +11,8 @@
 WB_BEGIN_DECLS
 
 enum {
-    WB_PLACE_IN_CHUNK = 1 ///< Use `chunk`, which this world must own, and ignore `cluster`.
+    WB_PLACE_IN_CHUNK = 1,  ///< Use `chunk`, which this world must own, and ignore `cluster`.
+    WB_PLACE_IN_CLUSTER = 2 ///< Use `cluster` even if it is 0 and wb_level_merge is sending new entities elsewhere.
 };
 
 /// Where a new entity goes. NULL means the default kind in cluster 0.

@@ -190,3 +190,27 @@ TEST(Forgery, ImpossibleStructureIsRefused) {
     EXPECT_TRUE(refused(file(preamble() + forge::one_field_type("Knot", "struct", "end", "Knot")), "contains itself"));
     EXPECT_TRUE(refused(file(preamble() + forge::one_field_type("\xFF", "struct", "x", "u8")), "UTF-8"));
 }
+
+TEST(Forgery, OfManyEmptyChunksIsCountedBeforeALoadAndStoppedByTheAllocator) {
+    const uint32_t count = 500;
+    Bytes records = preamble();
+    for (uint32_t index = 0; index < count; index++)
+        records += record("chunk", {{"index", num(index)}, {"cluster", num(0)}});
+    const Bytes bytes = file(records);
+    Allocator memory;
+    wb_snapshot opened = 0;
+    ASSERT_OK(wb_snapshot_open(bytes.data(), bytes.size(), memory.get(), &opened));
+    EXPECT_LT(memory.live_bytes(), count * 3000);
+    auto info = sized<wb_snapshot_info>();
+    ASSERT_OK(wb_snapshot_describe(opened, &info));
+    EXPECT_EQ(info.chunk_count, count);
+    const World world(config(0, memory.get()));
+    const Bytes before = save(world);
+    memory.fail_after(count / 2, true);
+    EXPECT_EQ(wb_load_snapshot(world, opened, nullptr, nullptr), WB_ERROR_MEMORY);
+    memory.stop_failing();
+    EXPECT_EQ(save(world), before);
+    EXPECT_OK(wb_load_snapshot(world, opened, nullptr, nullptr));
+    EXPECT_LT(memory.live_bytes(), count * 24000);
+    EXPECT_OK(wb_snapshot_close(opened));
+}

@@ -262,6 +262,10 @@ TEST(AnyScope, OpensInAnEmptyWorldByAdoptingItsTypes) {
         const Bare tool;
         const Bytes bytes = save(source, desc);
         load(tool, bytes, how(WB_LOAD_ADOPT_UNKNOWN));
+        // The pet's parent is unseen, so their chunk was ceded.
+        if (desc.scope == WB_SNAPSHOT_ENTITIES) {
+            ASSERT_OK(wb_chunk_set_owner(tool, 0, WB_OWNER_SELF));
+        }
         EXPECT_EQ(save(tool, desc), bytes) << "scope " << desc.scope;
     }
 }

@@ -72,8 +72,8 @@ test("Lua's own methods go through the library, with every sort of argument", fu
                 end,
             },
             find = {
-                "of:find_type",
-                returns = { "first:entity", "same:find_type" },
+                "of:type",
+                returns = { "first:entity", "same:type" },
                 read_only = true,
                 call = function(_, of) return app.world:query(of):entities()[1], of end,
             },

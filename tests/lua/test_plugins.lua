@@ -27,19 +27,21 @@ test("a spatial index finds what is near", function()
     equal({ spatial:pairs("all", 2) }, { { ids[1] }, { ids[2] } })
 end)
 
-test("a timer fires into its event resource", function()
-    local app, tags = wb.app {}, {}
+test("a timer fires into its event resource, whose items may be kept", function()
+    local app, kept = wb.app {}, {}
     local timers = app:resource(wb.Timers)
     local timer = timers:delay(1, nil, nil, 7, wb.Clock.frame)
     app:add_system(wb.Update, "listen", { wb.res(wb.TimersEvents) }, function(fired)
         for i = 1, #fired.events do
-            tags[#tags + 1] = fired.events[i].tag
+            kept[#kept + 1] = fired.events[i]
         end
     end)
     app:update(0.75)
     equal(timers:remaining(timer), 0.25)
     app:update(0.25)
-    equal(tags, { 7 })
+    timers:delay(0.5, nil, nil, 8, wb.Clock.frame)
+    app:update(1)
+    equal({ #kept, kept[1].tag, kept[2].tag }, { 2, 7, 8 })
     fails(function() timers:delay(-1) end, "duration")
 end)
 

@@ -1,6 +1,8 @@
 // Writing Lua values into memory. Tables are read raw and nothing is allocated, so no Lua error can leak a token.
 #include "native.h"
 
+#include <stdio.h>
+
 // Puts the place in front of the recorded failure, so that it ends up reading "Route.stops[2].x: expected a number".
 static bool refuse_within(const char *separator, const char *name) {
     const char *message = wb_last_error();
@@ -9,9 +11,9 @@ static bool refuse_within(const char *separator, const char *name) {
 }
 
 static bool refuse_item(size_t index) {
-    const char *message = wb_last_error();
-    bool has_path = *message == '.' || *message == '[';
-    return wblua_refuse(wb_last_status(), "[%zu]%s%s", index + 1, has_path ? "" : ": ", message);
+    char position[32];
+    snprintf(position, sizeof position, "%zu]", index + 1);
+    return refuse_within("[", position);
 }
 
 static bool encode_string(lua_State *L, wb_world world, int index, void *value) {

@@ -138,14 +138,21 @@ static bool enter_item(lua_State *L, const wblua_ref *ref, int key, wblua_ref *p
     return true;
 }
 
+// A frame's events come out as copies, since a live one that was kept would show a later frame's.
+static bool is_event(const wblua_ref *part) {
+    if (part->source != WBLUA_APP_RESOURCE || !part->hop_count) return false;
+    const wb_resource_desc *definition = wb_app_resource_describe(part->holder, part->root);
+    return definition && definition->flags & WB_RESOURCE_EVENTS;
+}
+
 static int push_part(lua_State *L, const wblua_ref *part) {
     const void *place = check_place(L, part, false);
     wb_type type = part->shape.type;
     const wb_type_desc *desc = type > WB_STRING ? wb_type_describe(part->port.world, type) : NULL;
-    if (is_sequence(part) || (desc && desc->category != WB_CATEGORY_ENUM)) {
+    if (is_sequence(part) || (desc && desc->category != WB_CATEGORY_ENUM && !is_event(part))) {
         wblua_push_ref(L, part);
     } else {
-        wblua_decode(L, &part->port, (wblua_shape){desc ? desc->underlying : type, 0, false}, place);
+        wblua_decode(L, &part->port, part->shape, place);
     }
     return 1;
 }

@@ -170,12 +170,11 @@ static int collect_ticket(lua_State *L) {
 
 // ticket(sort, handle[, owner])
 static int create_ticket(lua_State *L) {
-    static const char *const sorts[] = {"world", "query",      "commands", "reader", "snapshot", "report",
-                                        "bytes", "checkpoint", "app",      "engine", "observer", NULL};
-    static const wblua_destroy_fn destroy[] = {wb_world_destroy,  wb_query_destroy,      wb_commands_destroy,
-                                               wb_reader_destroy, wb_snapshot_close,     wb_report_destroy,
-                                               wb_bytes_destroy,  wb_checkpoint_destroy, wb_app_destroy,
-                                               wb_engine_destroy, wb_observer_destroy};
+    static const char *const sorts[] = {"world",      "query", "commands", "reader",   "snapshot",
+                                        "checkpoint", "app",   "engine",   "observer", NULL};
+    static const wblua_destroy_fn destroy[] = {wb_world_destroy,  wb_query_destroy,  wb_commands_destroy,
+                                               wb_reader_destroy, wb_snapshot_close, wb_checkpoint_destroy,
+                                               wb_app_destroy,    wb_engine_destroy, wb_observer_destroy};
     int sort = luaL_checkoption(L, 1, NULL, sorts);
     uint64_t handle = wblua_check_integer(L, 2, WB_U64);
     lua_settop(L, 3);

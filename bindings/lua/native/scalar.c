@@ -3,19 +3,6 @@
 
 #define EXACT_LIMIT 9007199254740992LL // 2^53: up to here a double holds every integer.
 
-typedef union cell {
-    int8_t i8;
-    uint8_t u8;
-    int16_t i16;
-    uint16_t u16;
-    int32_t i32;
-    uint32_t u32;
-    int64_t i64;
-    uint64_t u64;
-    float f32;
-    double f64;
-} cell;
-
 static const struct {
     const char *wanted;
     uint32_t size;
@@ -80,32 +67,31 @@ static bool to_integer(lua_State *L, int index, wb_type scalar, int64_t *out) {
     return real >= limit || (double)*out == real;
 }
 
+static bool to_fitting_integer(lua_State *L, int index, wb_type scalar, int64_t *out) {
+    return to_integer(L, index, scalar, out) && *out >= scalars[scalar].lowest && *out <= scalars[scalar].highest;
+}
+
+// The low bytes come first on every supported processor. A constant size makes the copy one instruction.
+static void copy_integer(void *to, const void *from, wb_type scalar) {
+    uint32_t size = scalars[scalar].size;
+    if (size == 8) memcpy(to, from, 8);
+    if (size == 4) memcpy(to, from, 4);
+    if (size == 2) memcpy(to, from, 2);
+    if (size == 1) memcpy(to, from, 1);
+}
+
 bool wblua_to_scalar(lua_State *L, int index, wb_type scalar, void *out) {
-    cell value;
     if (scalar == WB_F32 || scalar == WB_F64) {
         int converted;
-        value.f64 = lua_tonumberx(L, index, &converted);
-        if (!converted) return false;
-        if (scalar == WB_F32) value.f32 = (float)value.f64;
-    } else if (scalar == WB_BOOL) {
-        if (!lua_isboolean(L, index)) return false;
-        value.u8 = (uint8_t)lua_toboolean(L, index);
-    } else {
-        int64_t whole;
-        if (!to_integer(L, index, scalar, &whole) || whole < scalars[scalar].lowest || whole > scalars[scalar].highest)
-            return false;
-        value.i64 = whole;
-        if (scalars[scalar].size == 1) value.u8 = (uint8_t)whole;
-        if (scalars[scalar].size == 2) value.u16 = (uint16_t)whole;
-        if (scalars[scalar].size == 4) value.u32 = (uint32_t)whole;
+        double wide = lua_tonumberx(L, index, &converted);
+        float narrow = (float)wide;
+        if (converted && scalar == WB_F32) memcpy(out, &narrow, sizeof narrow);
+        if (converted && scalar == WB_F64) memcpy(out, &wide, sizeof wide);
+        return converted;
     }
-    if (scalars[scalar].size == 8) {
-        memcpy(out, &value, 8);
-    } else if (scalars[scalar].size == 4) {
-        memcpy(out, &value, 4);
-    } else {
-        memcpy(out, &value, scalars[scalar].size);
-    }
+    int64_t whole = lua_toboolean(L, index);
+    if (!(scalar == WB_BOOL ? lua_isboolean(L, index) : to_fitting_integer(L, index, scalar, &whole))) return false;
+    copy_integer(out, &whole, scalar);
     return true;
 }
 
@@ -117,7 +103,7 @@ bool wblua_refuse_scalar(lua_State *L, int index, wb_type scalar) {
     return wblua_refuse(status, "expected %s, got %.14g", wanted, lua_tonumber(L, index));
 }
 
-static void push_wide(lua_State *L, int64_t bits, bool is_signed) {
+static void push_integer(lua_State *L, int64_t bits, bool is_signed) {
 #if WBLUA_JIT
     if (bits > EXACT_LIMIT || bits < (is_signed ? -EXACT_LIMIT : 0)) {
         wblua_push_face(L, wblua_runtime_of(L), "box_integer");
@@ -132,43 +118,27 @@ static void push_wide(lua_State *L, int64_t bits, bool is_signed) {
 }
 
 void wblua_push_scalar(lua_State *L, wb_type scalar, const void *value) {
-    cell in;
-    switch (scalar) {
-    case WB_F32:
-        memcpy(&in, value, 4);
-        lua_pushnumber(L, in.f32);
-        break;
-    case WB_F64:
-        memcpy(&in, value, 8);
-        lua_pushnumber(L, in.f64);
-        break;
-    case WB_BOOL:
+    if (scalar == WB_F32) {
+        float narrow;
+        memcpy(&narrow, value, sizeof narrow);
+        lua_pushnumber(L, narrow);
+    } else if (scalar == WB_F64) {
+        double wide;
+        memcpy(&wide, value, sizeof wide);
+        lua_pushnumber(L, wide);
+    } else if (scalar == WB_BOOL) {
         lua_pushboolean(L, *(const uint8_t *)value != 0);
-        break;
-    case WB_I8:
-    case WB_U8:
-        memcpy(&in, value, 1);
-        lua_pushinteger(L, scalar == WB_I8 ? (lua_Integer)in.i8 : (lua_Integer)in.u8);
-        break;
-    case WB_I16:
-    case WB_U16:
-        memcpy(&in, value, 2);
-        lua_pushinteger(L, scalar == WB_I16 ? (lua_Integer)in.i16 : (lua_Integer)in.u16);
-        break;
-    case WB_I32:
-    case WB_U32:
-        memcpy(&in, value, 4);
-        wblua_push_id(L, (uint64_t)(scalar == WB_I32 ? (int64_t)in.i32 : (int64_t)in.u32));
-        break;
-    default:
-        memcpy(&in, value, 8);
-        push_wide(L, in.i64, scalar == WB_I64);
+    } else {
+        // A signed type's lowest value has the bits that extend its sign.
+        uint64_t bits = 0, sign = 0 - (uint64_t)scalars[scalar].lowest;
+        copy_integer(&bits, value, scalar);
+        push_integer(L, (int64_t)((bits ^ sign) - sign), scalar != WB_U64 && scalar != WB_ENTITY);
     }
 }
 
 uint64_t wblua_check_integer(lua_State *L, int index, wb_type scalar) {
     int64_t whole = 0;
-    if (!to_integer(L, index, scalar, &whole) || whole < scalars[scalar].lowest || whole > scalars[scalar].highest) {
+    if (!to_fitting_integer(L, index, scalar, &whole)) {
         wblua_refuse_scalar(L, index, scalar);
         wblua_raise(L, wblua_runtime_of(L));
     }

@@ -1,6 +1,6 @@
 -- The conventions of the C ABI, from Lua: descriptors, results through pointers, listings and user pointers.
 local native = require "worldbit.native"
-require "worldbit.errors"
+local errors = require "worldbit.errors"
 
 local C, check = native.abi, native.check
 local buffer, peek, view = native.buffer, native.peek, C.view
@@ -138,7 +138,8 @@ function abi.hand_over(owner, functions, give)
         check(status)
     end)
     if done then return end
-    if not status or status < 0 then
+    -- An interrupt can hide the status. The pointer must then be kept too long rather than freed twice.
+    if status and status < 0 or not status and errors.status(failure) then
         functions.release = nil
         native.release(user)
     end

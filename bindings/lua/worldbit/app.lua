@@ -172,10 +172,18 @@ function App:update(delta)
     native.sweep()
 end
 
+local STEPS_PER_CALL = 64
+
 ---Runs frames of exactly one fixed step each, paused or not.
 ---@param count? integer default 1
 function App:step(count)
-    check(C.wb_app_step(self.handle, count or 1))
+    count = count or 1
+    -- The interpreter looks for Ctrl-C only while it runs Lua, so it gets a turn between short runs.
+    while type(count) == "number" and count > STEPS_PER_CALL and count < 2 ^ 32 and count % 1 == 0 do
+        check(C.wb_app_step(self.handle, STEPS_PER_CALL))
+        count = count - STEPS_PER_CALL
+    end
+    check(C.wb_app_step(self.handle, count))
     native.sweep()
 end
 

@@ -169,8 +169,11 @@ local function call_with_loan(app, world, loan, resource, signature, given)
         if result.is_object then list[#params + i] = { type = C.WB_OPAQUE, data = abi.struct("wb_object", {}) } end
     end
     local array, count = abi.array("wb_argument", list)
+    -- The functions are the library's unless it refuses them, since an interrupt can hide the status.
+    local offered = loan.users
+    loan.users = offered[1] and {} or offered
     local status = C.wb_method_call(app.handle, resource, signature.name, array, count)
-    if status >= 0 and loan.users[1] then loan.users = {} end
+    if status < 0 then loan.users = offered end
     native.check(status)
     local results = {}
     for i, argument in abi.items("wb_argument", array, count) do

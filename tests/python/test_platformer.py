@@ -200,6 +200,21 @@ def test_an_unknown_tile_is_named():
         scenes.parse_map("cave.toml", b'tiles = "#?#"')
 
 
+def test_a_file_that_is_no_map_is_named():
+    with pytest.raises(ValueError, match=r"cave\.toml is no map: .*'tiles'"):
+        scenes.parse_map("cave.toml", b"")
+
+
+def test_a_map_and_a_recording_are_read_as_an_editor_saves_them(tmp_path):
+    assert scenes.parse_map("cave.toml", 'tiles = "#.#"\r\n'.encode("utf-8-sig")).tiles == "#.#"
+    file = tmp_path / "input.txt"
+    file.write_bytes("3 1 left shift \r\n\r\n5 0 left shift\r\n ".encode("utf-8-sig"))
+    assert controls.read_recording(file) == {3: [("left shift", 1)], 5: [("left shift", 0)]}
+    file.write_bytes(b"\n")
+    with pytest.raises(ValueError, match=r"input\.txt is empty"):
+        controls.read_recording(file)
+
+
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:no fast renderer")
 def test_the_program_replays_what_it_recorded(tmp_path, monkeypatch, capsys):

@@ -75,12 +75,16 @@ def write_recording(path: Path, recording: Recording) -> None:
 
 def read_recording(path: Path) -> Recording:
     recording: Recording = defaultdict(list)
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+        if not line.strip():
+            continue
         try:
-            tick, value, control = line.split(maxsplit=2)
+            tick, value, control = line.strip().split(maxsplit=2)
             recording[int(tick)].append((control, float(value)))
         except ValueError:
             raise ValueError(
                 f"{path}, line {number}: write a tick, a value and a control, as in '30 1 space'"
             ) from None
+    if not recording:
+        raise ValueError(f"{path} is empty: make a recording with --record")
     return recording

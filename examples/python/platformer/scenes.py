@@ -45,7 +45,10 @@ class Map:
 
 
 def parse_map(path: str, data: bytes) -> Map:
-    plan = Map(**tomllib.loads(data.decode()))
+    try:
+        plan = Map(**tomllib.loads(data.decode("utf-8-sig")))
+    except (TypeError, ValueError) as error:  # a key that is missing or unknown; no TOML
+        raise ValueError(f"{path} is no map: {error}") from None
     if unknown := set(plan.tiles) - {*LEGEND, "#", ".", "\n"}:
         raise ValueError(f"{path} has the tile {min(unknown)!r}: use '#', '.' or one of {''.join(LEGEND)}")
     return plan

@@ -158,7 +158,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: tree-fuzz
 	mkdir -p "$(BUILD)/corpus/$*"
 	cd "$(BUILD)/corpus" && UBSAN_OPTIONS=print_stacktrace=1 "$(BUILD)/fuzz/tests/fuzz/worldbit_fuzz" --$* \
-		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$*- $*
+		-entropic=0 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$*- $*
 
 # Demo and benchmark
 

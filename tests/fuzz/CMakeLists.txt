@@ -1,16 +1,27 @@
-# The fuzz targets, as one libFuzzer program. Other trees only tell the linter how its files compile.
+# The fuzz targets, as one program: under libFuzzer, or else with a short seeded run that CTest makes under ASan. Other
+# trees only tell the linter how its files compile.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(WB_SANITIZE MATCHES "fuzzer-no-link")
+    list(FILTER sources EXCLUDE REGEX "/seeded.cpp$")
     add_executable(worldbit_fuzz ${sources})
     target_link_options(worldbit_fuzz PRIVATE -fsanitize=fuzzer)
     # Only the library's coverage is to guide the search.
     target_compile_options(worldbit_fuzz PRIVATE -fno-sanitize=fuzzer-no-link)
-    if(TARGET worldbit_physics)
-        add_dependencies(worldbit_fuzz worldbit_physics)
-    endif()
+elseif(WB_SANITIZE MATCHES "address" AND WB_SPARK AND WB_EFFEKSEER)
+    add_executable(worldbit_fuzz ${sources})
+    # Each is a target and its number of mutations: about two seconds' worth.
+    foreach(run IN ITEMS "snapshot;2000" "delta;2000" "descriptors;2000" "url;2000" "spark;40" "efkproj;40" "baked;2000"
+                         "calls;200" "methods;200")
+        list(GET run 0 target)
+        add_test(NAME fuzz.${target} COMMAND worldbit_fuzz --${run})
+        set_tests_properties(fuzz.${target} PROPERTIES LABELS fuzz TIMEOUT 600)
+    endforeach()
 else()
-    add_library(worldbit_fuzz OBJECT EXCLUDE_FROM_ALL ${sources})
+    add_executable(worldbit_fuzz EXCLUDE_FROM_ALL ${sources})
+endif()
+if(TARGET worldbit_physics)
+    add_dependencies(worldbit_fuzz worldbit_physics)
 endif()
 wb_warnings(worldbit_fuzz)
 set_target_properties(worldbit_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

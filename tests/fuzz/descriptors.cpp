@@ -43,7 +43,7 @@ class Table {
         auto desc = wbtest::sized<wb_type_desc>();
         const uint32_t options = input.any<uint8_t>();
         desc.name = name(input);
-        desc.category = options % 2 ? input.mostly_below(WB_CATEGORY_SCALAR) : WB_CATEGORY_COMPONENT;
+        desc.category = options % 2 ? input.mostly_below(WB_CATEGORY_SCALAR) : uint32_t{WB_CATEGORY_COMPONENT};
         if (options / 2 % 4 == 1) desc.flags = input.mostly_below(64);
         std::vector<wb_field_desc> &fields = fields_.emplace_back();
         for (uint32_t count = input.below(4); count > 0; count--) {

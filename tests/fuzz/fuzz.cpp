@@ -1,10 +1,8 @@
-// The entry points for libFuzzer: `worldbit_fuzz --TARGET [libFuzzer's options] CORPUS_FOLDER` or `... FILE`.
+// The targets' table, their checks and their allocator.
 #include "fuzz.hpp"
 
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <random>
 
 namespace fuzz {
@@ -54,26 +52,13 @@ Seeds noise() {
     return seeds;
 }
 
-const Target *chosen;
+const Target &target_for(std::string_view option) {
+    const Target *found = nullptr;
+    for (const Target *target : {&snapshot, &delta, &descriptors, &url, &spark, &efkproj, &baked, &calls, &methods}) {
+        if (option == std::string("--") + target->name) found = target;
+    }
+    require(found != nullptr, "the first argument is -- and the name of a target");
+    return *found;
+}
 
 } // namespace fuzz
-
-extern "C" int LLVMFuzzerInitialize(const int *count, char ***words) {
-    using namespace fuzz;
-    for (const Target *target : {&snapshot, &delta, &descriptors, &url, &spark, &efkproj, &baked, &calls, &methods}) {
-        if (*count > 2 && (*words)[1] == std::string("--") + target->name) chosen = target;
-    }
-    require(chosen != nullptr, "the arguments are --TARGET, any options, and a corpus folder or a file");
-    const std::filesystem::path corpus = (*words)[*count - 1];
-    if (!std::filesystem::is_directory(corpus)) return 0;
-    int number = 0;
-    for (const Bytes &seed : chosen->seeds())
-        std::ofstream(corpus / ("seed-" + std::to_string(number++)), std::ios::binary) << seed;
-    return 0;
-}
-
-extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
-    fuzz::Input input({data, size});
-    fuzz::chosen->run(input);
-    return 0;
-}

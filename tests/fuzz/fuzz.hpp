@@ -62,6 +62,9 @@ struct Target {
 
 extern const Target snapshot, delta, descriptors, url, spark, efkproj, baked, calls, methods;
 
+// The target that an option such as --snapshot names.
+const Target &target_for(std::string_view option);
+
 // Ends the run with a report unless `holds`.
 void require(bool holds, const char *what);
 void require_ok(wb_status status, const char *what);

@@ -8,11 +8,16 @@ if(WB_SANITIZE MATCHES "fuzzer-no-link")
     target_link_options(worldbit_fuzz PRIVATE -fsanitize=fuzzer)
     # Only the library's coverage is to guide the search.
     target_compile_options(worldbit_fuzz PRIVATE -fno-sanitize=fuzzer-no-link)
+    # Tracing comparisons finds a parser's magic values. In the loops of a simulation it only takes most of the time.
+    set(loops ${WB_SOURCES})
+    list(FILTER loops INCLUDE REGEX "/src/(storage|query|world|plugins)/|/src/snapshot/(hash|checksum|image)")
+    list(FILTER loops EXCLUDE REGEX "/src/plugins/particles/(.*/)?(read|xml|document|source)[^/]*$")
+    set_property(SOURCE ${loops} TARGET_DIRECTORY worldbit APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 elseif(WB_SANITIZE MATCHES "address" AND WB_SPARK AND WB_EFFEKSEER)
     add_executable(worldbit_fuzz ${sources})
-    # Each is a target and its number of mutations: about two seconds' worth.
-    foreach(run IN ITEMS "snapshot;2000" "delta;2000" "descriptors;2000" "url;2000" "spark;40" "efkproj;40" "baked;2000"
-                         "calls;200" "methods;200")
+    # Each is a target and its number of mutations: about a second's worth.
+    foreach(run IN ITEMS "snapshot;1000" "delta;1000" "descriptors;1000" "url;2000" "spark;100" "efkproj;30" "baked;4000"
+                         "calls;200" "methods;50")
         list(GET run 0 target)
         add_test(NAME fuzz.${target} COMMAND worldbit_fuzz --${run})
         set_tests_properties(fuzz.${target} PROPERTIES LABELS fuzz TIMEOUT 600)

@@ -33,8 +33,9 @@ static wb_status make_room(wbi_mesh *mesh, uint64_t vertices, uint64_t indices) 
     return mesh->sort == WBI_UNSORTED ? WB_OK : wbi_array_expect(mesh->allocator, &mesh->pieces, 1);
 }
 
-// The indices of a new piece, or NULL.
+// The indices of a new piece, or NULL. One without triangles is left out, vertices and all.
 WBI_INLINE uint32_t *add_piece(wbi_mesh *mesh, uint64_t vertices, uint64_t indices, wbi_vec anchor) {
+    if (indices == 0) return NULL;
     if (mesh->status == WB_OK) mesh->status = make_room(mesh, vertices, indices);
     if (mesh->status != WB_OK) return NULL;
     if (mesh->sort != WBI_UNSORTED) {

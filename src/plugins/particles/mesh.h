@@ -39,7 +39,8 @@ void wbi_mesh_close_layer(wbi_mesh *mesh, const wbi_document *effect, const wbi_
 wb_status wbi_mesh_end(wbi_mesh *mesh, wb_particle_mesh *out);
 void wbi_mesh_free(wbi_mesh *mesh);
 
-// For backends: these add a piece that sorts by `anchor`, and return its vertices to be filled, or NULL on failure.
+// For backends: these add a piece that sorts by `anchor`, and return its vertices to be filled. NULL: it failed,
+// or has no triangles.
 
 // Vertices row by row, left to right and bottom to top, joined into quads.
 wb_particle_vertex *wbi_mesh_grid(wbi_mesh *mesh, uint32_t columns, uint32_t rows, wbi_vec anchor);

@@ -249,6 +249,14 @@ TEST_F(Effekseer, ARingHasThreeRimsAndCanBeAnArc) {
     EXPECT_EQ(mesh.vertices[13].color[3], 255);
 }
 
+TEST_F(Effekseer, AShapeWithoutTrianglesHasNoVertices) {
+    const std::string ring = read_file(path_of(effect(shape(4, tag("Ring", tag("VertexCount", "4"))))));
+    const std::string flat = sealed(replaced(ring, "segments\x04", std::string("segments") + '\0'));
+    ASSERT_OK(wb_particle_stage_add(stage, "flat.wbefk", flat.data(), flat.size()));
+    const System system(stage, "flat.wbefk");
+    EXPECT_EQ(system.step().mesh().vertex_count, 0u);
+}
+
 TEST_F(Effekseer, EachParentHasItsOwnStrip) {
     const auto trail = spawns(5, 1, tag("LocationEffectType", "1"));
     const auto mesh_of = [&](const std::string &looks) {

@@ -1,5 +1,7 @@
 // The library's statuses, and the exception that carries one.
 using System;
+using System.Runtime.ExceptionServices;
+using System.Threading;
 using Worldbit.Native;
 using static Worldbit.Native.Abi;
 
@@ -79,10 +81,25 @@ namespace Worldbit
         /// <summary>Tells the library why a callback failed, and gives the status for it to return.</summary>
         internal static unsafe int Report(Exception exception)
         {
-            fixed (byte* message = Utf8.Lenient($"{exception.GetType().Name}: {exception.Message}"))
+            if (exception is ThreadAbortException)
+            {
+                // Mono would go on unwinding, through the library. Rethrow aborts again once that has returned.
+                Thread.ResetAbort();
+            }
+            fixed (byte* message = Utf8.Lenient($"{exception.GetType().Name}: {MessageOf(exception)}"))
             {
                 return wb_fail(WB_ERROR_CALLBACK, message);
             }
+        }
+
+        /// <summary>Throws a callback's exception from the call that set it off.</summary>
+        internal static void Rethrow(ExceptionDispatchInfo? failure)
+        {
+            if (failure?.SourceException is ThreadAbortException)
+            {
+                Thread.CurrentThread.Abort();
+            }
+            failure?.Throw();
         }
 
         internal static unsafe void Check(int status)
@@ -90,6 +107,19 @@ namespace Worldbit
             if (status != WB_OK)
             {
                 throw new WorldbitException((Status)status, Utf8.Decode(wb_last_error()));
+            }
+        }
+
+        // It is the user's code, and nothing may be thrown here.
+        private static string MessageOf(Exception exception)
+        {
+            try
+            {
+                return exception.Message;
+            }
+            catch (Exception)
+            {
+                return "its Message throws";
             }
         }
     }

@@ -49,6 +49,12 @@ def test_the_suite_passes_on_mono_with_app_domains():
     assert "ok LifetimeTests.AHundredDomainUnloads" in output_of("mono", SUITE, WB_TEST_APP_DOMAINS="1")
 
 
+@pytest.mark.parametrize("runtime", ["dotnet", "mono"])
+def test_a_program_may_exit_inside_a_system(runtime):
+    result = run(runtime, SUITE, "--exit")
+    assert (result.returncode, result.stdout) == (7, "")
+
+
 def test_the_suite_passes_without_a_jit():
     folder = BUILD / "aot"
     folder.mkdir(exist_ok=True)

@@ -35,13 +35,17 @@ def program(language):
     }[language]
 
 
-def lines(language, *arguments):
-    command, variables = program(language)
+def output_of(command, variables):
     result = subprocess.run(
-        [*command, *arguments], env=os.environ | variables, capture_output=True, encoding="utf-8", timeout=300
+        command, env=os.environ | variables, capture_output=True, encoding="utf-8", timeout=300
     )
     assert result.returncode == 0, result.stderr
     return result.stdout.splitlines()
+
+
+def lines(language, *arguments):
+    command, variables = program(language)
+    return output_of([*command, *arguments], variables)
 
 
 @pytest.fixture(scope="module")

@@ -79,7 +79,7 @@ namespace Worldbit
         {
             using Call call = Enter();
             using var arena = new Arena();
-            call.Check(wb_system_remove(Handle, arena.Text(name)));
+            Realm.Finish(wb_system_remove(Handle, arena.Text(name)));
         }
 
         /// <summary>A disabled system is skipped. When it runs again, it is told what happened meanwhile.</summary>
@@ -159,7 +159,7 @@ namespace Worldbit
             desc.callback = ManagedSystem.Callback;
             desc.condition = system.ConditionCallback;
             desc.user = system.User;
-            call.Check(
+            Realm.Finish(
                 system.Handed(schedule == null ? wb_system_replace(Handle, &desc) : wb_system_add(Handle, &desc)));
             return this;
         }

@@ -85,8 +85,9 @@ namespace Worldbit.Native
         /// Keeps a callback's exception for the call that set it off, and returns the status for the callback to
         /// return. Of several in one call the lowest rank wins, and then the first.
         /// </summary>
-        public int Fail(Exception exception, uint rank = 0)
+        public int Fail(Exception exception, long rank = 0)
         {
+            rank = exception is ThreadAbortException ? -1 : rank;
             lock (_anchors)
             {
                 if (_depth > 0 && (_failure == null || _failure.Depth < _depth))
@@ -145,6 +146,7 @@ namespace Worldbit.Native
         /// <summary>The one wrapper of a world of this realm.</summary>
         public World WorldOf(ulong handle)
         {
+            DropEndedLoops(but: handle);
             foreach (World world in _worlds)
             {
                 if (world.Handle == handle)
@@ -158,6 +160,8 @@ namespace Worldbit.Native
         /// <summary>The one wrapper of an app of this realm.</summary>
         public App AppOf(ulong handle)
         {
+            // Every callback of an app comes here, and a travel may have freed a world since the last one.
+            DropEndedLoops(but: 0);
             foreach (App app in _apps)
             {
                 if (app.Handle == handle)
@@ -185,7 +189,7 @@ namespace Worldbit.Native
             }
         }
 
-        /// <summary>Closes the wrappers of the worlds and apps that the last call destroyed.</summary>
+        /// <summary>Closes the wrappers of the worlds, apps and loops that the last call destroyed.</summary>
         public void Sweep()
         {
             for (int i = _worlds.Count - 1; i >= 0; i--)
@@ -197,6 +201,22 @@ namespace Worldbit.Native
                 }
             }
             _apps.RemoveAll(app => app.NoteIfDestroyed());
+            DropEndedLoops(but: 0);
+        }
+
+        /// <summary>
+        /// A cursor reads its batch without asking the library, so it must be told when its loop has gone with its
+        /// world or its system.
+        /// </summary>
+        private void DropEndedLoops(ulong but)
+        {
+            foreach (World world in _worlds)
+            {
+                for (int i = 0; world.Handle != but && i < world.OpenLoops.Count; i++)
+                {
+                    world.OpenLoops[i].InvalidateIfEnded();
+                }
+            }
         }
 
         private static WorldbitException SecondThread() => new WorldbitException(
@@ -209,14 +229,14 @@ namespace Worldbit.Native
             if (failure != null && failure.Depth >= _depth)
             {
                 _failure = failure.Outer;
-                failure.Exception.Throw();
+                WorldbitException.Rethrow(failure.Exception);
             }
             WorldbitException.Check(status);
         }
 
         private sealed class Failure
         {
-            public Failure(Exception exception, int depth, uint rank, Failure? outer)
+            public Failure(Exception exception, int depth, long rank, Failure? outer)
             {
                 Exception = ExceptionDispatchInfo.Capture(exception);
                 Depth = depth;
@@ -226,7 +246,7 @@ namespace Worldbit.Native
 
             public ExceptionDispatchInfo Exception { get; }
             public int Depth { get; }
-            public uint Rank { get; }
+            public long Rank { get; }
             public Failure? Outer { get; }
         }
     }

@@ -33,11 +33,15 @@ namespace Worldbit
 
         private protected ulong Handle { get; }
 
+        /// <summary>Moves on whenever the library frees the notices that were drained.</summary>
+        internal int Round { get; private protected set; }
+
         /// <summary>Removes the observer, from its own callback too.</summary>
         public void Dispose()
         {
             using Call call = _realm.Enter();
             _ = call.Try(wb_observer_destroy(Handle), WB_ERROR_HANDLE);
+            Round++;
             GC.SuppressFinalize(this);
         }
     }
@@ -59,7 +63,8 @@ namespace Worldbit
             void* first;
             uint count;
             call.Check(wb_observer_drain(Handle, &first, &count));
-            return new Notices<T>(_world, (wb_notice*)first, (int)count);
+            Round++;
+            return new Notices<T>(_world, this, (wb_notice*)first, (int)count);
         }
     }
 
@@ -68,11 +73,15 @@ namespace Worldbit
     {
         private readonly World _world;
         private readonly wb_notice* _first;
+        private readonly Observer _observer;
+        private readonly int _round;
         private int _index;
 
-        internal Notices(World world, wb_notice* first, int count)
+        internal Notices(World world, Observer observer, wb_notice* first, int count)
         {
             _world = world;
+            _observer = observer;
+            _round = observer.Round;
             _first = first;
             _index = -1;
             Count = count;
@@ -90,6 +99,11 @@ namespace Worldbit
             get
             {
                 _world.ThrowIfDestroyed();
+                if (_round != _observer.Round)
+                {
+                    throw new InvalidOperationException(
+                        "these notices are gone: their observer was drained again, or disposed of");
+                }
                 return (uint)index < (uint)Count
                     ? new Notice<T>(
                         _world, (wb_notice*)((byte*)_first + ((long)index * _first->struct_size)), Filter.All)
@@ -153,8 +167,8 @@ namespace Worldbit
         /// remove are the entity's creation and destruction.
         /// </summary>
         public World SetHooks<T>(
-            NoticeHandler<T>? onAdd = null, NoticeHandler<T>? onSet = null, NoticeHandler<T>? onRemove =
-                null, bool streaming = false)
+            NoticeHandler<T>? onAdd = null, NoticeHandler<T>? onSet = null, NoticeHandler<T>? onRemove = null,
+            bool streaming = false)
             where T : unmanaged
         {
             using Call call = Enter();

@@ -137,6 +137,14 @@ namespace Worldbit.Queries
             ExpireColumns();
         }
 
+        public void InvalidateIfEnded()
+        {
+            if (wb_loop_matches(Loop, 0) == 0 && wb_last_status() == WB_ERROR_HANDLE)
+            {
+                Invalidate();
+            }
+        }
+
         /// <summary>The batch's columns may have been freed.</summary>
         public void ExpireColumns() => _checkedReads = _checkedWrites = ~0;
 

@@ -37,7 +37,7 @@ namespace Worldbit.Snapshots
         /// <summary>Throws what the stream threw, or else passes on the status.</summary>
         public int Ended(int status)
         {
-            _failure?.Throw();
+            WorldbitException.Rethrow(_failure);
             return status;
         }
 

@@ -177,12 +177,14 @@ namespace Worldbit
                     throw new WorldbitException(
                         Status.Mismatch, "types were redefined after these commands were recorded: record them again");
                 }
-                fixed (wb_command* list = _list)
-                fixed (ulong* values = _values)
+                Span<wb_command> recorded = _list.AsSpan(0, Count);
+                Span<ulong> words = _values.AsSpan(0, _words);
+                fixed (wb_command* list = recorded)
+                fixed (ulong* values = words)
                 {
-                    uint size = (uint)_words * sizeof(ulong);
+                    uint count = (uint)recorded.Length, size = (uint)words.Length * sizeof(ulong);
                     WorldbitException.Check(
-                        IsEmpty ? WB_OK : wb_commands_record(commands, list, (uint)Count, values, size));
+                        count == 0 ? WB_OK : wb_commands_record(commands, list, count, values, size));
                 }
             }
             finally
@@ -245,12 +247,15 @@ namespace Worldbit
 
         private void Record(uint op, Entity entity, uint type, void* value, int size)
         {
-            int end = checked(_words + ((size + sizeof(ulong) - 1) / sizeof(ulong)));
-            if (end > _values.Length)
+            // Read once, so that a second thread cannot move the write out of bounds.
+            ulong[] values = _values;
+            int start = _words, end = checked(start + ((size + sizeof(ulong) - 1) / sizeof(ulong)));
+            if (end > values.Length)
             {
-                Array.Resize(ref _values, 2 * end);
+                Array.Resize(ref values, 2 * end);
+                _values = values;
             }
-            fixed (ulong* place = &_values[_words])
+            fixed (ulong* place = &values[start])
             {
                 // The caller may release its strings and lists before the commands are applied.
                 if (World.Types.HoldsTokens(type))
@@ -264,8 +269,10 @@ namespace Worldbit
                     Buffer.MemoryCopy(value, place, size, size);
                 }
             }
-            Record(op, entity, type).value_offset = checked((uint)_words * sizeof(ulong));
-            _words = end;
+            Record(op, entity, type).value_offset = checked((uint)start * sizeof(ulong));
+            _words = _words == start
+                ? end
+                : throw new WorldbitException(Status.Busy, "two threads record into one Commands: give each its own");
         }
 
         private void ReleaseValues()

@@ -7,7 +7,7 @@ local values = require "worldbit.values"
 
 local C, answer, about_of = native.abi, native.answer, values.about
 
----@class worldbit.Catalog
+---@class catalog.Catalog
 ---@field world integer
 ---@field ids table<any, integer> by type, name or id
 ---@field metatables table<lightuserdata, metatable> of values, by descriptor
@@ -93,7 +93,7 @@ end
 
 ---@param world integer
 ---@param declared? table<string, worldbit.Type> shared with related worlds
----@return worldbit.Catalog
+---@return catalog.Catalog
 return function(world, declared)
     local self = setmetatable({ world = world, declared = declared or {} }, Catalog)
     self.ids = cache(function(key)

@@ -13,7 +13,7 @@ local descriptors = {}
 ---Flattens types, and tables of them such as modules, into a list that also has the types which their fields use.
 ---A plugin's resources are left to the plugin, and so are its other types once the world has them.
 ---@param given any[]
----@param catalog worldbit.Catalog
+---@param catalog catalog.Catalog
 ---@return worldbit.Type[]
 function descriptors.collect(given, catalog)
     local list, seen = {}, {}

@@ -49,9 +49,14 @@ namespace Worldbit.Scenario
     {
         private static int Main(string[] arguments)
         {
+            if (arguments.Length == 1 && arguments[0] == "names")
+            {
+                Console.WriteLine(string.Join("\n", Names.List()));
+                return 0;
+            }
             if (arguments.Length != 2 || arguments[0] is not ("run" or "load" or "plugin"))
             {
-                Console.Error.WriteLine("usage: Scenario run FILE | load FILE | plugin MODULE");
+                Console.Error.WriteLine("usage: Scenario run FILE | load FILE | plugin MODULE | names");
                 return 2;
             }
             Console.OutputEncoding = new System.Text.UTF8Encoding(false);

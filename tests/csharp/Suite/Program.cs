@@ -6,7 +6,8 @@ using System.Reflection;
 namespace Worldbit.Tests
 {
     /// <summary>
-    /// Only for Mono with its JIT: .NET has one app domain, and ahead-of-time code cannot be unloaded.
+    /// Only for Mono with its JIT: .NET has one app domain and aborts no thread, and ahead-of-time code cannot
+    /// be unloaded.
     /// </summary>
     [AttributeUsage(AttributeTargets.Method)]
     internal sealed class NeedsAppDomainsAttribute : Attribute { }
@@ -18,6 +19,10 @@ namespace Worldbit.Tests
             if (arguments.Length == 2 && arguments[0] == "--guest")
             {
                 return LifetimeTests.LiveAsGuest(ulong.Parse(arguments[1], null));
+            }
+            if (arguments.Length == 1 && arguments[0] == "--exit")
+            {
+                return CallbackTests.ExitInsideASystem();
             }
             bool domains = Environment.GetEnvironmentVariable("WB_TEST_APP_DOMAINS") != null;
             MethodInfo[] tests = typeof(Program).Assembly.GetTypes()

@@ -15,7 +15,7 @@ TROUBLE = 2
 """The exit status when a command could not do its job. 1 is an answer: the files differ, or one is damaged."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="worldbit", description="Works on snapshots and particle effects.")
     parser.add_argument("--version", action="version", version=f"worldbit {__version__}")
     choices = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
@@ -23,7 +23,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser = choices.add_parser(module.__name__.rpartition(".")[2], help=module.HELP, description=module.HELP)
         module.configure(subparser)
         subparser.set_defaults(run=module.run)
-    parsed = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parsed = make_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Names and strings are any text, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

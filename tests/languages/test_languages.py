@@ -36,9 +36,7 @@ def program(language):
 
 
 def output_of(command, variables):
-    result = subprocess.run(
-        command, env=os.environ | variables, capture_output=True, encoding="utf-8", timeout=300
-    )
+    result = subprocess.run(command, env=os.environ | variables, capture_output=True, encoding="utf-8", timeout=300)
     assert result.returncode == 0, result.stderr
     return result.stdout.splitlines()
 

@@ -318,6 +318,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Assets.</summary>
     public static class AssetsExtensions
     {
         /// <summary>Files under root folders, loaded once and shared by counted handles.</summary>

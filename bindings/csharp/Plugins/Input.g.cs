@@ -343,6 +343,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Input.</summary>
     public static class InputExtensions
     {
         /// <summary>Keys, buttons, pointers, axes and named actions, fed by the host.</summary>

@@ -42,6 +42,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Where a system's emitter stands, and how large it is.</summary>
     [Wrapped("wb.ParticleSetup", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 100)]
     public unsafe partial struct ParticleSetup
@@ -85,6 +86,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>A system's counts, time and seed.</summary>
     [Wrapped("wb.ParticleSystemInfo", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 8, Size = 40)]
     public unsafe partial struct ParticleSystemInfo
@@ -119,6 +121,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Where particles' centres go, and how far a particle reaches from its centre.</summary>
     [Wrapped("wb.ParticleBounds", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 36)]
     public unsafe partial struct ParticleBounds
@@ -152,6 +155,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>The atlas rectangle that holds an effect under an orthographic camera.</summary>
     [Wrapped("wb.ParticleFrame", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 92)]
     public unsafe partial struct ParticleFrame
@@ -191,6 +195,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>What billboards face, and depth is measured from.</summary>
     [Wrapped("wb.ParticleCamera", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 40)]
     public unsafe partial struct ParticleCamera
@@ -226,6 +231,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>One corner of a drawn triangle.</summary>
     [Wrapped("wb.ParticleVertex", Flags = 32)]
     public unsafe partial struct ParticleVertex
     {
@@ -256,6 +262,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>One draw call: a run of indices that share a texture and a draw state.</summary>
     [Wrapped("wb.ParticleBatch", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 40)]
     public unsafe partial struct ParticleBatch
@@ -498,6 +505,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Particles.</summary>
     public static class ParticlesExtensions
     {
         /// <summary>Bakes and plays particle effects, and builds their meshes.</summary>

@@ -714,6 +714,7 @@ namespace Worldbit.Physics
         }
     }
 
+    /// <summary>Gives an app the methods of Physics.</summary>
     public static class PhysicsExtensions
     {
         /// <summary>Rigid bodies in two dimensions. The settings of a world's simulation.</summary>

@@ -194,6 +194,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Prefabs.</summary>
     public static class PrefabsExtensions
     {
         /// <summary>Trees of entities, or snapshots of them, that are copied with overrides.</summary>

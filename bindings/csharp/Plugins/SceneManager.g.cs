@@ -265,6 +265,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of SceneManager.</summary>
     public static class SceneManagerExtensions
     {
         /// <summary>Loads the app's levels into its world as scenes. A change that is asked for during a frame happens

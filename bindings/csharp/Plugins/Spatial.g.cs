@@ -276,6 +276,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Spatial.</summary>
     public static class SpatialExtensions
     {
         /// <summary>Finds entities by position: in a radius or a box, nearest, and in pairs.</summary>

@@ -171,6 +171,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Timers.</summary>
     public static class TimersExtensions
     {
         /// <summary>Delays and intervals, which are saved and rolled back.</summary>

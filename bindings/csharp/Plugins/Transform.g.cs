@@ -243,6 +243,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Transform.</summary>
     public static class TransformExtensions
     {
         /// <summary>Places entities in space along ChildOf.</summary>

@@ -531,6 +531,7 @@ namespace Worldbit
         }
     }
 
+    /// <summary>Gives an app the methods of Tween.</summary>
     public static class TweenExtensions
     {
         /// <summary>Moves numeric fields over time.</summary>

@@ -60,7 +60,7 @@ namespace Worldbit
         }
 
         /// <summary>A cluster's chunks in order, empty ones included.</summary>
-        public int[] ListChunks(int cluster)
+        public int[] ListChunks(int cluster = 0)
         {
             using Call call = EnterToRead();
             return Listing.ToArray<int>(
@@ -69,7 +69,7 @@ namespace Worldbit
         }
 
         /// <summary>Those of a cluster's chunks that hold a loaded entity.</summary>
-        public int[] ListLoadedChunks(int cluster)
+        public int[] ListLoadedChunks(int cluster = 0)
         {
             using Call call = EnterToRead();
             return Listing.ToArray<int>(

@@ -280,6 +280,7 @@ local moment_of = options.words("a moment of an app", {
 local AppHook = {}
 local hook_meta = class("AppHook", AppHook)
 
+---Removes the hook. Closing it again does nothing.
 function AppHook:close()
     abi.close(C.wb_app_hook_remove, self.handle)
 end

@@ -12,11 +12,13 @@ local World = require("worldbit.world").World
 local owner_of, OWNERS = options.words("an owner", { self = C.WB_OWNER_SELF, other = C.WB_OWNER_OTHER })
 local STATES = { [C.WB_CLUSTER_ACTIVE] = "active", [C.WB_CLUSTER_INACTIVE] = "inactive" }
 
+---Registers a cluster. The second time is an error.
 ---@param cluster integer from 1 to 65535
 function World:register_cluster(cluster)
     check(C.wb_cluster_register(self.handle, cluster))
 end
 
+---Whether a cluster exists, and queries see it.
 ---@param cluster integer
 ---@return "active"|"inactive"|"unregistered"
 function World:cluster_state(cluster)
@@ -48,22 +50,24 @@ function World:free_cluster(cluster)
     check(C.wb_cluster_free(self.handle, cluster))
 end
 
+---The registered clusters, in order.
 ---@return integer[]
 function World:clusters()
     return abi.listing(C.WB_U32, C.wb_cluster_list, self.handle)
 end
 
----@param cluster integer
+---A cluster's chunks, in order.
+---@param cluster? integer default 0
 ---@return integer[]
 function World:chunks(cluster)
-    return abi.listing(C.WB_U32, C.wb_cluster_chunks, self.handle, cluster)
+    return abi.listing(C.WB_U32, C.wb_cluster_chunks, self.handle, cluster or 0)
 end
 
 ---Those of a cluster's chunks that hold a loaded entity.
----@param cluster integer
+---@param cluster? integer default 0
 ---@return integer[]
 function World:loaded_chunks(cluster)
-    return abi.listing(C.WB_U32, C.wb_cluster_loaded_chunks, self.handle, cluster)
+    return abi.listing(C.WB_U32, C.wb_cluster_loaded_chunks, self.handle, cluster or 0)
 end
 
 local check_search = options.checker("find_free_chunk", "unused")
@@ -79,6 +83,7 @@ function World:find_free_chunk(given)
     return native.peek(chunk, C.WB_U32)
 end
 
+---Registers a free chunk in a cluster, for this world or another to issue its ids.
 ---@param chunk integer
 ---@param cluster? integer default 0
 ---@param owner? worldbit.ChunkOwner default "self"
@@ -96,6 +101,7 @@ local INFO = { "registered", "cluster", "owner", "first_slot", "entity_count", "
 ---@field entity_count integer
 ---@field loaded_count integer
 
+---Where a chunk belongs, and what it holds. It need not be registered.
 ---@param chunk integer
 ---@return worldbit.ChunkInfo
 function World:describe_chunk(chunk)
@@ -111,6 +117,7 @@ function World:set_chunk_cluster(chunk, cluster)
     check(C.wb_chunk_set_cluster(self.handle, chunk, cluster))
 end
 
+---Says which world issues the chunk's ids from now on.
 ---@param chunk integer
 ---@param owner worldbit.ChunkOwner
 function World:set_chunk_owner(chunk, owner)

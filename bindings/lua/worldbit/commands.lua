@@ -40,6 +40,7 @@ function Commands:spawn(...)
     return (native.spawn(self._port, self.handle, nil, ...))
 end
 
+---As `spawn`, of a kind or in a cluster.
 ---@param place worldbit.Place
 ---@param ... worldbit.Value|worldbit.TypeName
 ---@return worldbit.Entity provisional
@@ -47,29 +48,34 @@ function Commands:spawn_in(place, ...)
     return (native.spawn(self._port, self.handle, entities.place(self.world, place), ...))
 end
 
+---Records destroying an entity and whatever dies with it.
 ---@param entity worldbit.Entity
 function Commands:destroy(entity)
     check(C.wb_commands_destroy_entity(self.handle, entity))
 end
 
+---Records adding components and tags, unless the entity has them by then.
 ---@param entity worldbit.Entity
 ---@param ... worldbit.Value|worldbit.TypeName
 function Commands:add(entity, ...)
     native.add(self._port, self.handle, entity, ...)
 end
 
+---Records writing components, which are added if need be.
 ---@param entity worldbit.Entity
 ---@param ... worldbit.Value|worldbit.TypeName
 function Commands:set(entity, ...)
     native.set(self._port, self.handle, entity, ...)
 end
 
+---Records removing components, tags, or all links of relations.
 ---@param entity worldbit.Entity
 ---@param ... worldbit.TypeName
 function Commands:remove(entity, ...)
     native.remove(self._port, self.handle, entity, ...)
 end
 
+---Records enabling or disabling a component or tag.
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@param enabled boolean
@@ -77,6 +83,7 @@ function Commands:set_enabled(entity, of, enabled)
     check(C.wb_commands_set_enabled(self.handle, entity, type_id(self._port, of), enabled and 1 or 0))
 end
 
+---Records a link from a source to a target.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@param target worldbit.Entity
@@ -84,6 +91,7 @@ function Commands:link(source, relation, target)
     check(C.wb_commands_link(self.handle, source, type_id(self._port, relation), target))
 end
 
+---Records removing the link to `target`, or else all of the relation's links.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@param target? worldbit.Entity
@@ -91,12 +99,14 @@ function Commands:unlink(source, relation, target)
     check(C.wb_commands_unlink(self.handle, source, type_id(self._port, relation), target or 0))
 end
 
+---Records firing an event's observers for one entity.
 ---@param entity worldbit.Entity
 ---@param event worldbit.Value|worldbit.TypeName
 function Commands:trigger(entity, event)
     native.trigger(self._port, self.handle, entity, event)
 end
 
+---Records putting an event into its channel.
 ---@param event worldbit.Value|worldbit.TypeName
 function Commands:send(event)
     worlds.with_value(self.world, event, function(id, bytes)

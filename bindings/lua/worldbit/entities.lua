@@ -126,6 +126,7 @@ end
 
 local STATUSES = { [C.WB_ENTITY_DEAD] = "dead", [C.WB_ENTITY_LOADED] = "loaded", [C.WB_ENTITY_UNLOADED] = "unloaded" }
 
+---Whether an entity exists, and its data is in memory.
 ---@param entity worldbit.Entity
 ---@return "dead"|"loaded"|"unloaded"
 function World:status(entity)
@@ -139,6 +140,7 @@ function World:alive(entity)
     return answer(C.wb_entity_status(self.handle, entity or 0)) ~= C.WB_ENTITY_DEAD
 end
 
+---The kind, cluster and chunk of a loaded or unloaded entity.
 ---@param entity worldbit.Entity
 ---@return { kind: worldbit.Type, cluster: integer, chunk: integer }
 function World:describe_entity(entity)
@@ -175,6 +177,7 @@ function World:remove(entity, ...)
     native.remove(self._port, nil, entity, ...)
 end
 
+---True if the entity has the component, tag or relation, enabled or not.
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return boolean
@@ -206,6 +209,7 @@ function World:set_enabled(entity, of, enabled)
     check(C.wb_set_enabled(self.handle, entity, type_id(self._port, of), enabled and 1 or 0))
 end
 
+---True if the entity has the component or tag, and it is enabled.
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return boolean
@@ -234,6 +238,7 @@ function World:set_many(list, given)
     write_many(self, C.wb_set_many, list, given)
 end
 
+---A copy of one component of each entity. It is an error if one lacks it.
 ---@param list worldbit.Entity[]
 ---@param of worldbit.TypeName
 ---@return worldbit.Value[]
@@ -246,6 +251,7 @@ function World:get_many(list, of)
     return found
 end
 
+---As `remove`, for all or none of a list.
 ---@param list worldbit.Entity[]
 ---@param of worldbit.TypeName
 function World:remove_many(list, of)
@@ -253,11 +259,13 @@ function World:remove_many(list, of)
     check(C.wb_remove_many(self.handle, ids, count, type_id(self._port, of)))
 end
 
+---As `destroy`, for all or none of a list. One that is listed twice is destroyed once.
 ---@param list worldbit.Entity[]
 function World:destroy_many(list)
     check(C.wb_destroy_many(self.handle, native.pack(C.WB_ENTITY, list)))
 end
 
+---As `unload`, for all or none of a list.
 ---@param list worldbit.Entity[]
 function World:unload_many(list)
     check(C.wb_unload_many(self.handle, native.pack(C.WB_ENTITY, list)))
@@ -289,6 +297,7 @@ function World:link_many(sources, relation, targets)
     check(C.wb_link_many(self.handle, ids, count, type_id(self._port, relation), native.pack(C.WB_ENTITY, targets)))
 end
 
+---The source's target, the first in slot order if it has many; nil if it has none.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@return worldbit.Entity?
@@ -301,6 +310,7 @@ function native.face.targets(world, source, id)
     return abi.listing(C.WB_ENTITY, C.wb_targets, world, source, id)
 end
 
+---The source's targets, in slot order.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@return worldbit.Entity[]
@@ -333,6 +343,7 @@ function World:attach(entity, object, on_release)
     end)
 end
 
+---The value that `attach` gave the entity.
 ---@param entity worldbit.Entity
 ---@return any object or nil
 function World:attached(entity)

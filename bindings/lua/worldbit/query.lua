@@ -118,6 +118,7 @@ function Query:entities()
     return abi.listing(C.WB_ENTITY, C.wb_query_entities, core_of(self).handle)
 end
 
+---True if the entity is loaded and matches.
 ---@param entity worldbit.Entity
 ---@return boolean
 function Query:matches(entity)

@@ -109,6 +109,7 @@ local function describe(app, id)
     return info
 end
 
+---What `define_resource`, or a plugin, has said of a resource.
 ---@param of worldbit.TypeName
 ---@return { doc: string, required: boolean, events: boolean, methods: worldbit.MethodInfo[] }
 function App:describe_resource(of)
@@ -159,6 +160,7 @@ end
 ---Calls a method by name. It reaches one that a field of the same name hides.
 ---@param of worldbit.TypeName
 ---@param name string
+---@param ... any
 ---@return any ...
 function App:call(of, name, ...)
     local id = id_of(self, of)

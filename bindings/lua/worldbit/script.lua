@@ -109,6 +109,7 @@ end
 
 ---Calls a function that the script exported, so that what it adds belongs to the script too.
 ---@param name string
+---@param ... any
 ---@return any ...
 function Script:call(name, ...)
     check_open(self)

@@ -111,6 +111,7 @@ function World:save_file(path, given)
     check(C.wb_save_file(self.handle, save_desc(given), path))
 end
 
+---Saves piece by piece, to a function or an open file.
 ---@param sink worldbit.Sink
 ---@param given? worldbit.SaveOptions
 function World:save_stream(sink, given)
@@ -251,6 +252,7 @@ function World:load(source, given)
     end)
 end
 
+---As `load`, from a file.
 ---@param path string
 ---@param given? worldbit.LoadOptions
 ---@return worldbit.Report
@@ -310,6 +312,7 @@ function snapshots.open(source)
     end)
 end
 
+---As `wb.open_snapshot`, from a file.
 ---@param path string
 ---@return worldbit.Snapshot
 function snapshots.open_file(path)
@@ -348,6 +351,7 @@ SCOPE_NAMES[C.WB_SNAPSHOT_IDS] = "ids"
 ---@field loaded_count integer
 ---@field size integer
 
+---What the snapshot covers, and how large it is.
 ---@return worldbit.SnapshotInfo
 function Snapshot:info()
     local info = abi.info("wb_snapshot_info", INFO, C.wb_snapshot_describe, self.handle)

@@ -246,6 +246,7 @@ function App:remove_system(name)
     check(C.wb_system_remove(self.handle, name))
 end
 
+---A disabled system is skipped, and sees what it missed when it runs again.
 ---@param name string
 ---@param enabled boolean
 function App:set_system_enabled(name, enabled)
@@ -269,6 +270,7 @@ local INFO = { "enabled", "schedule", "runs", "failures", "last_seconds", "total
 ---@field last_seconds number
 ---@field total_seconds number
 
+---How often a system has run and failed, and for how long.
 ---@param name string
 ---@return worldbit.SystemInfo
 function App:describe_system(name)
@@ -297,6 +299,7 @@ function App:add_schedule(name, after)
     check(C.wb_schedule_add(self.handle, name, after))
 end
 
+---Runs one schedule now, between frames or from a system of another schedule.
 ---@param name string
 function App:run_schedule(name)
     check(C.wb_schedule_run(self.handle, name))

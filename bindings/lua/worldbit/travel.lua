@@ -53,11 +53,13 @@ function App:add_level(name, level)
     end)
 end
 
+---Removes a level. The current world stays.
 ---@param name string
 function App:remove_level(name)
     check(C.wb_level_remove(self.handle, name))
 end
 
+---The names of the levels.
 ---@return string[]
 function App:levels()
     return abi.texts(abi.listing(native.POINTER, C.wb_level_list, self.handle))

@@ -191,6 +191,7 @@ end
 
 local STATES = { [C.WB_WORLD_NOT_CREATED] = "closed", [C.WB_WORLD_CREATED] = "created" }
 
+---Where the world is in its life.
 ---@return "closed"|"created"|"initialized"
 function World:state()
     return STATES[C.wb_world_state(self.handle)] or "initialized"
@@ -209,6 +210,7 @@ local INFO = { "flags", "seed", "entity_count", "loaded_count", "capacity", "thr
 ---@field open_types boolean
 ---@field track_created boolean
 
+---The world's counts and configuration.
 ---@return worldbit.WorldInfo
 function World:info()
     local info = abi.info("wb_world_info", INFO, C.wb_world_describe, self.handle)
@@ -282,6 +284,7 @@ function World:freeze()
     check(C.wb_world_freeze(self.handle))
 end
 
+---Ends `freeze`. The other threads must have finished.
 function World:thaw()
     check(C.wb_world_thaw(self.handle))
 end

@@ -131,6 +131,7 @@ class App(Systems, Resources, Plugins, Levels):
 
     @property
     def context(self) -> Context:
+        """What the app is for, which decides what its frames run."""
         return Context(self._describe().context)
 
     @context.setter
@@ -219,6 +220,7 @@ class Engine:
     _handle = 0
 
     def __init__(self, *apps: App) -> None:
+        """Creates an engine that lists these apps."""
         self._handle = _abi.result(_abi.call, _native.wb_engine_create, 0)
         self._apps: dict[int, App] = {}
         for app in apps:

@@ -18,6 +18,9 @@ T = TypeVar("T")
 class Reader(Owned, Generic[T]):
     """A cursor into a channel, which sees the events sent after `World.reader` made it."""
 
+    missed = 0
+    """How many events the channel had dropped before the last read, because this reader fell behind."""
+
     def __init__(self, world: Registry, event: type[T] | str, handle: int | None = None) -> None:
         """Given a `handle`, it stands for a reader that something else owns."""
         self._world = world
@@ -26,8 +29,6 @@ class Reader(Owned, Generic[T]):
             self._create(world, _native.wb_reader_create, _native.wb_reader_destroy, self._event)
         else:
             self._handle = handle
-        self.missed = 0
-        """How many events the channel had dropped before the last read, because this reader fell behind."""
 
     @property
     def pending(self) -> int:

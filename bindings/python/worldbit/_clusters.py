@@ -22,6 +22,8 @@ class ChunkOwner(enum.IntEnum):
 
 
 class ClusterState(enum.IntEnum):
+    """Whether a cluster exists, and queries see it."""
+
     UNREGISTERED = _native.WB_CLUSTER_UNREGISTERED
     ACTIVE = _native.WB_CLUSTER_ACTIVE
     INACTIVE = _native.WB_CLUSTER_INACTIVE
@@ -29,6 +31,8 @@ class ClusterState(enum.IntEnum):
 
 @dataclass(frozen=True)
 class ChunkInfo:
+    """Where a chunk belongs, and what it holds."""
+
     registered: bool
     cluster: int
     owner: ChunkOwner
@@ -58,6 +62,7 @@ class Clusters(Registry):
         self._call(_native.wb_cluster_register, self._handle, cluster)
 
     def cluster_state(self, cluster: SupportsIndex) -> ClusterState:
+        """Whether the cluster is active, inactive or not registered."""
         return ClusterState(self._ask(_native.wb_cluster_state, self._handle, cluster))
 
     def set_cluster_active(self, cluster: SupportsIndex, active: bool) -> None:
@@ -89,6 +94,7 @@ class Clusters(Registry):
     def register_chunk(
         self, chunk: SupportsIndex, cluster: SupportsIndex = 0, owner: ChunkOwner | str = ChunkOwner.SELF
     ) -> None:
+        """Registers a free chunk in a cluster, for this world or another to issue its ids."""
         self._call(_native.wb_chunk_register, self._handle, chunk, cluster, _owner(owner))
 
     def describe_chunk(self, chunk: SupportsIndex) -> ChunkInfo:
@@ -109,6 +115,7 @@ class Clusters(Registry):
         self._call(_native.wb_chunk_set_cluster, self._handle, chunk, cluster)
 
     def set_chunk_owner(self, chunk: SupportsIndex, owner: ChunkOwner | str) -> None:
+        """Says which world issues the chunk's ids from now on."""
         self._call(_native.wb_chunk_set_owner, self._handle, chunk, _owner(owner))
 
     def free_chunk(self, chunk: SupportsIndex) -> None:

@@ -48,31 +48,40 @@ class Commands(Owned):
         )
 
     def destroy(self, entity: SupportsIndex) -> None:
+        """Records destroying an entity and whatever dies with it."""
         self._world._call(_native.wb_commands_destroy_entity, self._handle, entity)
 
     def add(self, entity: SupportsIndex, component: object, value: object = None) -> None:
+        """Records adding a component or tag, unless the entity has it by then."""
         self._world._record_write(self._handle, _native.WB_COMMAND_ADD, entity, component, value)
 
     def set(self, entity: SupportsIndex, component: object, value: object = None) -> None:
+        """Records writing a component, which is added if need be."""
         self._world._record_write(self._handle, _native.WB_COMMAND_SET, entity, component, value)
 
     def remove(self, entity: SupportsIndex, type: type | str) -> None:
+        """Records removing a component, a tag or a relation's links."""
         self._world._call(_native.wb_commands_remove, self._handle, entity, self._world._id(type))
 
     def set_enabled(self, entity: SupportsIndex, type: type | str, enabled: bool) -> None:
+        """Records enabling or disabling a component or tag."""
         self._world._call(_native.wb_commands_set_enabled, self._handle, entity, self._world._id(type), bool(enabled))
 
     def link(self, source: SupportsIndex, relation: type | str, target: SupportsIndex) -> None:
+        """Records a link from a source to a target."""
         self._world._call(_native.wb_commands_link, self._handle, source, self._world._id(relation), target)
 
     def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | None = None) -> None:
+        """Records removing the link to `target`, or else all of the relation's links."""
         self._world._call(_native.wb_commands_unlink, self._handle, source, self._world._id(relation), target or 0)
 
     def trigger(self, entity: SupportsIndex, event: object, value: object = None) -> None:
+        """Records firing an event's observers for one entity."""
         self._world._record_write(self._handle, _native.WB_COMMAND_TRIGGER, entity, event, value)
 
     @locked
     def send(self, event: object, value: object = None) -> None:
+        """Records putting an event into its channel."""
         with Packed(self._world, event, value) as packed:
             self._world._call(_native.wb_commands_send, self._handle, packed.layout.id, packed.memory)
 

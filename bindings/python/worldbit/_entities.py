@@ -20,6 +20,8 @@ from ._schema import schema_of
 
 
 class EntityStatus(enum.IntEnum):
+    """Whether an entity exists, and its data is in memory."""
+
     DEAD = _native.WB_ENTITY_DEAD
     LOADED = _native.WB_ENTITY_LOADED
     UNLOADED = _native.WB_ENTITY_UNLOADED

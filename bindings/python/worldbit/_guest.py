@@ -13,6 +13,7 @@ class Guest:
     """Stands for one script or mod. Give it as `guest=`, and close it to remove all that the script added."""
 
     def __init__(self) -> None:
+        """Creates a guest that owns nothing yet."""
         self._handle = _abi.result(_abi.call, _native.wb_guest_create)
         self._worlds: weakref.WeakSet[_native.WorldHandle] = weakref.WeakSet()
         self._closed = False

@@ -205,7 +205,7 @@ class LayoutBuilder:
         if type_id in SCALAR_BY_ID:
             return scalar_layout(SCALAR_BY_ID[type_id])
         info, _ = self._describe(type_id)
-        if info.is_wrapper:
+        if info._is_wrapper:
             inner = self._field(info.fields[0], declared)
             if inner.size == info.size:
                 return inner

@@ -48,15 +48,18 @@ class Notice:
 
     @property
     def world(self) -> "World":
+        """The world that it happened in."""
         world: World = self._raw[0]
         return world
 
     @property
     def on(self) -> On:
+        """What happened."""
         return On(self._raw[1])
 
     @property
     def entity(self) -> int:
+        """The entity that it happened to; for a relation, the link's source."""
         entity: int = self._raw[2]
         return entity
 
@@ -67,6 +70,7 @@ class Notice:
 
     @property
     def reason(self) -> Reason:
+        """Why it happened."""
         return Reason(self._raw[4])
 
     @property

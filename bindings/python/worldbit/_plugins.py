@@ -56,6 +56,8 @@ class AppOn(enum.IntEnum):
 
 @dataclass(frozen=True)
 class AppNotice:
+    """What an app's hook is told."""
+
     on: AppOn
     app: "App"
     world: World
@@ -167,6 +169,7 @@ class Plugins(AppBase):
         self._plugins.pop(_name_of(plugin), None)
 
     def plugins(self) -> list[str]:
+        """The names of the plugins, in the order that they were added."""
         return self._list_names(_native.wb_plugin_list)
 
     def add_hook(self, on: AppOn, callback: Callable[[AppNotice], object], *, guest: Guest | None = None) -> AppHook:

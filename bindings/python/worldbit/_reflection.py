@@ -59,10 +59,12 @@ class TypeInfo:
 
     @property
     def tracked(self) -> bool:
+        """Whether queries may have change terms for it."""
         return bool(self.flags & _native.WB_TYPE_TRACKED)
 
     @property
     def transient(self) -> bool:
+        """Whether it is left out of snapshots and hashes."""
         return bool(self.flags & _native.WB_TYPE_TRANSIENT)
 
     @property
@@ -71,7 +73,7 @@ class TypeInfo:
         return bool(self.flags & _native.WB_TYPE_MANY_TARGETS)
 
     @property
-    def is_wrapper(self) -> bool:
+    def _is_wrapper(self) -> bool:
         """Whether it is the struct that stores a list or an array inside another."""
         return len(self.fields) == 1 and self.name == self.fields[0].type and self.name.endswith(">")
 

@@ -59,6 +59,8 @@ class Differs(enum.IntEnum):
 
 @dataclass(frozen=True)
 class Difference:
+    """The first place where two worlds differ. What does not apply is None."""
+
     what: Differs
     entity: int | None
     type_name: str | None

@@ -42,6 +42,8 @@ class SnapshotScope(enum.IntEnum):
 
 @dataclass(frozen=True)
 class StoredType:
+    """A type as a snapshot holds it."""
+
     info: TypeInfo
     count: int
     """Entities that have it, or are of this kind; 1 for a resource; 0 if it is only nested in others."""
@@ -51,6 +53,8 @@ class StoredType:
 
 @dataclass(frozen=True)
 class SnapshotInfo:
+    """What a snapshot covers, and how large it is."""
+
     format: int
     scope: SnapshotScope
     compressed: bool
@@ -72,9 +76,11 @@ class Snapshot:
     Make one on another thread and give it to `World.load`, any number of times, to stream a zone in without a hitch.
     """
 
+    info: SnapshotInfo
     _handle = 0
 
     def __init__(self, source: Source) -> None:
+        """Reads a snapshot's bytes, its path or a binary stream."""
         self._destroy = _native.wb_snapshot_close
         self._world = Registry()  # No world: it keeps other threads out while the stored types are read.
         functions = (_native.wb_snapshot_open, _native.wb_snapshot_open_file, _native.wb_snapshot_open_stream)

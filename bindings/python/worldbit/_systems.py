@@ -50,6 +50,8 @@ class SystemOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class SystemInfo:
+    """A system's place, and its counts and times since it was added."""
+
     name: str
     schedule: str
     enabled: bool

@@ -145,9 +145,11 @@ class Levels(AppBase):
         self._hand_over((fill,), give)
 
     def remove_level(self, name: str) -> None:
+        """Removes a level. The current world stays."""
         self._call(_native.wb_level_remove, name)
 
     def levels(self) -> list[str]:
+        """The names of the levels."""
         return self._list_names(_native.wb_level_list)
 
     def travel(

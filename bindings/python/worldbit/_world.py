@@ -41,6 +41,8 @@ D = TypeVar("D")
 
 
 class WorldState(enum.IntEnum):
+    """Where a world is in its life."""
+
     NOT_CREATED = _native.WB_WORLD_NOT_CREATED
     CREATED = _native.WB_WORLD_CREATED
     INITIALIZED = _native.WB_WORLD_INITIALIZED
@@ -96,6 +98,8 @@ def world_config(config: WorldConfig, world: _native.WorldHandle) -> Struct:
 
 @dataclass(frozen=True)
 class WorldInfo:
+    """A world's counts and configuration."""
+
     seed: int
     entity_count: int
     """Loaded and unloaded."""
@@ -204,6 +208,7 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
 
     @property
     def state(self) -> WorldState:
+        """Where the world is in its life. A closed one is NOT_CREATED."""
         return WorldState(self._locked(_native.wb_world_state, self._handle))
 
     @property

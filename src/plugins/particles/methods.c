@@ -151,8 +151,8 @@ static wb_status batch(const wbi_particles *self, uint32_t index, void *state, c
 #define FLOATS(Struct, member) WB_ARRAY_FIELD(wb_particle_##Struct, member, WB_F32)
 #define FLOAT(Struct, member) WB_FIELD(wb_particle_##Struct, member, WB_F32)
 #define COUNT(Struct, member) WB_FIELD(wb_particle_##Struct, member, WB_U32)
-#define STRUCT(Name, bytes, array)                                                                                     \
-    {WBI_TYPE(Name, STRUCT, 0), .size = (bytes), .fields = (array), .field_count = WB_COUNT(array)}
+#define STRUCT(Name, bytes, array, text)                                                                               \
+    {WBI_TYPE(Name, STRUCT, 0), .size = (bytes), .fields = (array), .field_count = WB_COUNT(array), .doc = (text)}
 
 static const wb_field_desc setup_fields[] = {FLOATS(setup, transform), FLOATS(setup, offset), FLOAT(setup, look_angle),
                                              FLOAT(setup, scale), FLOATS(setup, target)};
@@ -182,13 +182,18 @@ static const wb_field_desc batch_fields[] = {
 
 // A flag's first byte is its bool: the library is little-endian only.
 static const wb_type_desc structs[] = {
-    STRUCT(ParticleSetup, sizeof(wb_particle_setup), setup_fields),
-    STRUCT(ParticleSystemInfo, sizeof(wb_particle_system_info), info_fields),
-    STRUCT(ParticleBounds, sizeof(wb_particle_bounds), bounds_fields),
-    STRUCT(ParticleFrame, sizeof(wb_particle_frame), frame_fields),
-    STRUCT(ParticleCamera, sizeof(wb_particle_camera), camera_fields),
-    STRUCT(ParticleVertex, sizeof(wb_particle_vertex), vertex_fields),
-    STRUCT(ParticleBatch, BATCH_SIZE, batch_fields),
+    STRUCT(ParticleSetup, sizeof(wb_particle_setup), setup_fields,
+           "Where a system's emitter stands, and how large it is."),
+    STRUCT(ParticleSystemInfo, sizeof(wb_particle_system_info), info_fields, "A system's counts, time and seed."),
+    STRUCT(ParticleBounds, sizeof(wb_particle_bounds), bounds_fields,
+           "Where particles' centres go, and how far a particle reaches from its centre."),
+    STRUCT(ParticleFrame, sizeof(wb_particle_frame), frame_fields,
+           "The atlas rectangle that holds an effect under an orthographic camera."),
+    STRUCT(ParticleCamera, sizeof(wb_particle_camera), camera_fields,
+           "What billboards face, and depth is measured from."),
+    STRUCT(ParticleVertex, sizeof(wb_particle_vertex), vertex_fields, "One corner of a drawn triangle."),
+    STRUCT(ParticleBatch, BATCH_SIZE, batch_fields,
+           "One draw call: a run of indices that share a texture and a draw state."),
 };
 
 #define SYSTEM WB_ARG("system", WB_U64, 0)

@@ -212,6 +212,7 @@ namespace OddityPlugin
         }
     }
 
+    /// <summary>Gives an app the methods of Oddity.</summary>
     public static class OddityExtensions
     {
         /// <summary>Ends */ no """ comment ]] or &lt;/summary&gt; &amp; \N ??/ @class #error é here \</summary>

@@ -46,8 +46,6 @@ def class_lines(name, cls):
             yield marked(f"{name}.{key}", not is_property or member.__doc__)
 
 
-
-
 def module_lines(module):
     visible = {key for key, value in vars(module).items() if not isinstance(value, types.ModuleType)}
     is_package = hasattr(module, "__path__")
@@ -76,5 +74,10 @@ def command_lines():
             yield from (marked(f"$ worldbit {name} {flag}", action.help) for flag in action.option_strings)
 
 
-modules = (worldbit, *(importlib.import_module(f"worldbit.{each}") for each in ("particles", "physics", "plugins", "wrapping")))
-print(*{*module_names(worldbit), *command_lines(), *(line for each in modules for line in module_lines(each))}, sep="\n")
+modules = (
+    worldbit,
+    *(importlib.import_module(f"worldbit.{each}") for each in ("particles", "physics", "plugins", "wrapping")),
+)
+print(
+    *{*module_names(worldbit), *command_lines(), *(line for each in modules for line in module_lines(each))}, sep="\n"
+)

@@ -30,6 +30,7 @@ plugin.ParticleEmitter = declare {
     { "stopped", "bool", offset = 28 },
 }
 
+---Where a system's emitter stands, and how large it is.
 ---@class worldbit.ParticleSetup
 ---@field transform? number[]
 ---@field offset? number[]
@@ -50,6 +51,7 @@ plugin.ParticleSetup = declare {
     { "target", "f32", offset = 88, count = 3 },
 }
 
+---A system's counts, time and seed.
 ---@class worldbit.ParticleSystemInfo
 ---@field count? integer
 ---@field capacity? integer
@@ -74,6 +76,7 @@ plugin.ParticleSystemInfo = declare {
     { "time", "f64", offset = 32 },
 }
 
+---Where particles' centres go, and how far a particle reaches from its centre.
 ---@class worldbit.ParticleBounds
 ---@field visible? boolean
 ---@field min? number[]
@@ -92,6 +95,7 @@ plugin.ParticleBounds = declare {
     { "radius", "f32", offset = 32 },
 }
 
+---The atlas rectangle that holds an effect under an orthographic camera.
 ---@class worldbit.ParticleFrame
 ---@field width? integer
 ---@field height? integer
@@ -116,6 +120,7 @@ plugin.ParticleFrame = declare {
     { "transform", "f32", offset = 28, count = 16 },
 }
 
+---What billboards face, and depth is measured from.
 ---@class worldbit.ParticleCamera
 ---@field position? number[]
 ---@field forward? number[]
@@ -132,6 +137,7 @@ plugin.ParticleCamera = declare {
     { "up", "f32", offset = 28, count = 3 },
 }
 
+---One corner of a drawn triangle.
 ---@class worldbit.ParticleVertex
 ---@field position? number[]
 ---@field uv? number[]
@@ -148,6 +154,7 @@ plugin.ParticleVertex = declare {
     { "color", "u8", offset = 20, count = 4 },
 }
 
+---One draw call: a run of indices that share a texture and a draw state.
 ---@class worldbit.ParticleBatch
 ---@field first_index? integer
 ---@field index_count? integer

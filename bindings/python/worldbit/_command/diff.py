@@ -10,8 +10,8 @@ HELP = "find the first entity and field at which two snapshots differ; exits wit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("first")
-    parser.add_argument("second")
+    parser.add_argument("first", metavar="A")
+    parser.add_argument("second", metavar="B")
     parser.add_argument("--all", action="store_true", help="then list every difference in entities and resources")
 
 

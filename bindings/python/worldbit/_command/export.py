@@ -15,8 +15,8 @@ HELP = "write a snapshot's types, resources and loaded entities as JSON"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file")
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
 
 
 def run(arguments: argparse.Namespace) -> int:

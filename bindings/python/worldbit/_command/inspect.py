@@ -9,7 +9,7 @@ HELP = "show a snapshot's types, counts and sizes, or one entity"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file")
+    parser.add_argument("file", metavar="FILE")
     parser.add_argument("--entity", type=int, metavar="ID", help="show this entity as JSON")
 
 

@@ -13,8 +13,8 @@ HELP = "draw a particle effect to a contact sheet or a GIF"
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("effect", metavar="EFFECT", help="a source or a baked file")
-    add("-o", "--output", metavar="FILE", help="a .png or a .gif (default: NAME.preview.png, here)")
-    add("--seed", type=int, default=0)
+    add("-o", "--output", metavar="OUT", help="a .png or a .gif (default: NAME.preview.png, here)")
+    add("--seed", type=int, default=0, help="the same seed draws the same particles (default: 0)")
     add("--scale", type=float, default=1, help="the view stays that of scale 1")
     add("--prewarm", type=float, nargs="?", const=True, default=False, metavar="SECONDS", help="start this far in")
     add("--seconds", type=float, help="how long to show (default: until it ends, or 3)")

@@ -10,7 +10,7 @@ HELP = "check that snapshots are whole and consistent, and print their hashes; e
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="file")
+    parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--base", metavar="SNAPSHOT", help="the files are deltas: apply them to this, in order")
 
 

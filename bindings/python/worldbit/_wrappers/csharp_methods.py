@@ -170,5 +170,11 @@ def declare_methods(names: Names, wrapped: Wrapped) -> list[list[str]]:
     made = f"    new {name}(new Methods(app, {literal(wrapped.info.name)}));"
     return [
         [*summary(wrapped.doc, 1), head, "{", *indented(blocks([*members, *methods])), "}"],
-        [f"public static class {extension}", "{", *indented([*summary(wrapped.doc, 2), getter, made]), "}"],
+        [
+            *summary(f"Gives an app the methods of {resource}.", 1),
+            f"public static class {extension}",
+            "{",
+            *indented([*summary(wrapped.doc, 2), getter, made]),
+            "}",
+        ],
     ]

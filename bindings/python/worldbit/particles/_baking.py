@@ -16,6 +16,8 @@ from ._values import PathLike, absolute
 
 @dataclass(frozen=True)
 class Backend:
+    """One source format that the library bakes and plays."""
+
     name: str
     source_extension: str
     baked_extension: str
@@ -29,6 +31,8 @@ def backends() -> tuple[Backend, ...]:
 
 
 class Outcome(enum.IntEnum):
+    """What a bake did with one source."""
+
     BAKED = _native.WB_PARTICLE_BAKED
     UNCHANGED = _native.WB_PARTICLE_UNCHANGED
     FAILED = _native.WB_PARTICLE_FAILED
@@ -51,6 +55,8 @@ class BakedFile:
 
 @dataclass(frozen=True)
 class BakeReport:
+    """What became of each source of a bake."""
+
     files: tuple[BakedFile, ...]
 
     def _sources(self, outcome: Outcome) -> list[str]:
@@ -58,14 +64,17 @@ class BakeReport:
 
     @property
     def baked(self) -> list[str]:
+        """The sources that were baked."""
         return self._sources(Outcome.BAKED)
 
     @property
     def unchanged(self) -> list[str]:
+        """The sources whose outputs were up to date."""
         return self._sources(Outcome.UNCHANGED)
 
     @property
     def removed(self) -> list[str]:
+        """The sources that are gone, and whose outputs were deleted."""
         return self._sources(Outcome.REMOVED)
 
     @property
@@ -75,6 +84,7 @@ class BakeReport:
 
     @property
     def warnings(self) -> list[str]:
+        """All of the files' warnings."""
         return [warning for file in self.files for warning in file.warnings]
 
 

@@ -17,6 +17,8 @@ VERTEX = np.dtype([("position", np.float32, 3), ("uv", np.float32, 2), ("color",
 
 
 class Blend(enum.IntEnum):
+    """How a batch's colour is combined with what is drawn already."""
+
     OPAQUE = _native.WB_PARTICLE_BLEND_OPAQUE
     ALPHA = _native.WB_PARTICLE_BLEND_ALPHA
     ADD = _native.WB_PARTICLE_BLEND_ADD
@@ -25,11 +27,15 @@ class Blend(enum.IntEnum):
 
 
 class Filter(enum.IntEnum):
+    """How a texture is sampled."""
+
     NEAREST = _native.WB_PARTICLE_FILTER_NEAREST
     LINEAR = _native.WB_PARTICLE_FILTER_LINEAR
 
 
 class Wrap(enum.IntEnum):
+    """What a texture shows beyond its edges."""
+
     REPEAT = _native.WB_PARTICLE_WRAP_REPEAT
     CLAMP = _native.WB_PARTICLE_WRAP_CLAMP
     MIRROR = _native.WB_PARTICLE_WRAP_MIRROR

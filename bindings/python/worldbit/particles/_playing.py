@@ -44,6 +44,8 @@ class SpriteFrame:
 
 @dataclass(frozen=True)
 class StageInfo:
+    """What a stage holds, and its budget."""
+
     effect_count: int
     system_count: int
     max_systems: int
@@ -90,6 +92,7 @@ class Stage(_Handle):
     _app: Any = None
 
     def __init__(self, *, max_systems: SupportsIndex = 0, max_particles: SupportsIndex = 0) -> None:
+        """Creates an empty stage with a budget. 0 means the default."""
         desc = Struct("wb_particle_stage_config", max_systems=max_systems, max_particles=max_particles)
         self._attach(_abi.result(_abi.call, _native.wb_particle_stage_create, desc.memory))
         self._owns = True
@@ -166,6 +169,7 @@ class Stage(_Handle):
 
     @property
     def info(self) -> StageInfo:
+        """Its counts and its budget."""
         self._locked(self._free_dropped)
         raw = self._read("wb_particle_stage_info", _native.wb_particle_stage_describe, self._handle)
         return StageInfo(
@@ -203,6 +207,7 @@ class Effect:
 
     @property
     def backend(self) -> str:
+        """The name of the backend that plays it."""
         return str(self._info().backend)
 
     @property
@@ -212,10 +217,12 @@ class Effect:
 
     @property
     def capacity(self) -> int:
+        """The most particles that a system of it holds."""
         return int(self._info().capacity)
 
     @property
     def draw_in_scene(self) -> bool:
+        """Whether it asks for the scene's projection and depth, and not for a sprite atlas."""
         return bool(self._info().draw_in_scene)
 
     def invalidate(self) -> None:
@@ -300,6 +307,7 @@ class System(_Handle):
             self.stage._call(_native.wb_particle_system_prewarm, self._handle, number(seconds or 0, "seconds"))
 
     def update(self, seconds: float) -> None:
+        """Advances this system alone."""
         self.stage._call(_native.wb_particle_system_update, self._handle, number(seconds, "seconds"))
 
     def stop(self) -> None:
@@ -313,6 +321,7 @@ class System(_Handle):
 
     @property
     def capacity(self) -> int:
+        """The most particles that it holds."""
         return int(self._info().capacity)
 
     @property
@@ -322,14 +331,17 @@ class System(_Handle):
 
     @property
     def draw_in_scene(self) -> bool:
+        """Whether it asks for the scene's projection and depth, and not for a sprite atlas."""
         return bool(self._info().draw_in_scene)
 
     @property
     def seed(self) -> int:
+        """The seed that it last started with."""
         return int(self._info().seed)
 
     @property
     def time(self) -> float:
+        """Seconds since it last started."""
         return float(self._info().time)
 
     @property
@@ -380,6 +392,7 @@ class System(_Handle):
         )
 
     def draw(self, camera: Camera | None = None) -> Mesh:
+        """One mesh of this system alone."""
         mesh: Mesh = self.stage._locked(draw, _native.wb_particle_system_draw, self._handle, camera)
         return mesh
 

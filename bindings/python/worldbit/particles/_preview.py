@@ -23,6 +23,8 @@ _MOST_FRAMES, _LARGEST_SIZE, _MOST_PIXELS = 1000, 4096, 1 << 28
 
 @dataclass(frozen=True)
 class Preview:
+    """The picture that `preview` wrote, and what it shows."""
+
     path: Path
     times: tuple[float, ...]
     """Of each picture, in seconds after the prewarm."""

@@ -29,6 +29,8 @@ class ParticleEmitter:
 
 @wrapping.declare_type("wb.ParticleSetup", wrapping.Category.STRUCT, flags=32, layout=([4, 68, 80, 84, 88], 100, 4))
 class ParticleSetup:
+    """Where a system's emitter stands, and how large it is."""
+
     transform: wb.Array[wb.f32, Literal[16]] = wb.field(default_factory=lambda: [0.0 for _ in range(16)])
     offset: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
     look_angle: wb.f32 = 0.0
@@ -39,6 +41,8 @@ class ParticleSetup:
 @wrapping.declare_type(
     "wb.ParticleSystemInfo", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 12, 16, 20, 24, 32], 40, 8))
 class ParticleSystemInfo:
+    """A system's counts, time and seed."""
+
     count: wb.u32 = 0
     capacity: wb.u32 = 0
     playing: bool = False
@@ -50,6 +54,8 @@ class ParticleSystemInfo:
 
 @wrapping.declare_type("wb.ParticleBounds", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 20, 32], 36, 4))
 class ParticleBounds:
+    """Where particles' centres go, and how far a particle reaches from its centre."""
+
     visible: bool = False
     min: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
     max: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
@@ -59,6 +65,8 @@ class ParticleBounds:
 @wrapping.declare_type(
     "wb.ParticleFrame", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 12, 16, 20, 24, 28], 92, 4))
 class ParticleFrame:
+    """The atlas rectangle that holds an effect under an orthographic camera."""
+
     width: wb.u32 = 0
     height: wb.u32 = 0
     origin_x: wb.i32 = 0
@@ -70,6 +78,8 @@ class ParticleFrame:
 
 @wrapping.declare_type("wb.ParticleCamera", wrapping.Category.STRUCT, flags=32, layout=([4, 16, 28], 40, 4))
 class ParticleCamera:
+    """What billboards face, and depth is measured from."""
+
     position: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
     forward: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
     up: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
@@ -77,6 +87,8 @@ class ParticleCamera:
 
 @wrapping.declare_type("wb.ParticleVertex", wrapping.Category.STRUCT, flags=32)
 class ParticleVertex:
+    """One corner of a drawn triangle."""
+
     position: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
     uv: tuple[wb.f32, wb.f32] = (0.0, 0.0)
     color: tuple[wb.u8, wb.u8, wb.u8, wb.u8] = (0, 0, 0, 0)
@@ -85,6 +97,8 @@ class ParticleVertex:
 @wrapping.declare_type(
     "wb.ParticleBatch", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 12, 16, 20, 24, 28, 32, 36], 40, 4))
 class ParticleBatch:
+    """One draw call: a run of indices that share a texture and a draw state."""
+
     first_index: wb.u32 = 0
     index_count: wb.u32 = 0
     blend: wb.u32 = 0

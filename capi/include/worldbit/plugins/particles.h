@@ -9,19 +9,24 @@
 /// The component "wb.ParticleEmitter". Plays the baked effect at a path, where the entity's WorldTransform is.
 /// worldbit.h declares wb_particle_emitter.
 
-/// The struct "wb.ParticleSetup". worldbit.h declares wb_particle_setup.
+/// The struct "wb.ParticleSetup". Where a system's emitter stands, and how large it is. worldbit.h declares
+/// wb_particle_setup.
 
-/// The struct "wb.ParticleSystemInfo". worldbit.h declares wb_particle_system_info.
+/// The struct "wb.ParticleSystemInfo". A system's counts, time and seed. worldbit.h declares wb_particle_system_info.
 
-/// The struct "wb.ParticleBounds". worldbit.h declares wb_particle_bounds.
+/// The struct "wb.ParticleBounds". Where particles' centres go, and how far a particle reaches from its centre.
+/// worldbit.h declares wb_particle_bounds.
 
-/// The struct "wb.ParticleFrame". worldbit.h declares wb_particle_frame.
+/// The struct "wb.ParticleFrame". The atlas rectangle that holds an effect under an orthographic camera. worldbit.h
+/// declares wb_particle_frame.
 
-/// The struct "wb.ParticleCamera". worldbit.h declares wb_particle_camera.
+/// The struct "wb.ParticleCamera". What billboards face, and depth is measured from. worldbit.h declares
+/// wb_particle_camera.
 
-/// The struct "wb.ParticleVertex". worldbit.h declares wb_particle_vertex.
+/// The struct "wb.ParticleVertex". One corner of a drawn triangle. worldbit.h declares wb_particle_vertex.
 
-/// The struct "wb.ParticleBatch". worldbit.h declares wb_particle_batch.
+/// The struct "wb.ParticleBatch". One draw call: a run of indices that share a texture and a draw state. worldbit.h
+/// declares wb_particle_batch.
 
 /// The resource "wb.Particles". Bakes and plays particle effects, and builds their meshes.
 

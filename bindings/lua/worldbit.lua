@@ -24,7 +24,9 @@ local worlds = require "worldbit.world"
 -- These only add methods to worlds and apps.
 require "worldbit.checkpoint"
 require "worldbit.clusters"
+require "worldbit.loading"
 require "worldbit.plugins"
+require "worldbit.saving"
 require "worldbit.travel"
 
 local C = native.abi

@@ -2,13 +2,14 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
-local fail = require("worldbit.errors").fail
+local errors = require "worldbit.errors"
 local observers = require "worldbit.observer"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
 local worlds = require "worldbit.world"
 
 local C, check, answer, callbacks = native.abi, native.check, native.answer, native.callbacks
+local fail = errors.fail
 
 ---@alias worldbit.Context "game"|"editor"|"play_in_editor"|"editor_preview"|"game_preview"|"inactive"
 
@@ -104,14 +105,7 @@ end
 function apps.borrow(handle)
     local app = by_handle[handle]
     if app then return app end
-    if not is_live(handle) then
-        fail(
-            "HANDLE",
-            "%s is not a live app: if the host has just made it, the host and this module have loaded "
-                .. "different copies of the library",
-            tostring(handle)
-        )
-    end
+    if not is_live(handle) then errors.not_live("app", handle) end
     for other in pairs(hosted) do
         if not is_live(other) then hosted[other] = nil end
     end

@@ -4,7 +4,8 @@ local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local fail = require("worldbit.errors").fail
 local options = require "worldbit.options"
-local snapshots = require "worldbit.snapshot"
+local reports = require "worldbit.reports"
+local streams = require "worldbit.streams"
 local worlds = require "worldbit.world"
 
 local C, check = native.abi, native.check
@@ -159,7 +160,7 @@ local check_diff = options.checker("diff", "compress")
 ---@param given? { compress?: boolean }
 ---@return string
 function World:diff(base, given)
-    return snapshots.bytes(
+    return streams.bytes(
         C.wb_delta_create,
         self.handle,
         handle_of(base),
@@ -171,7 +172,7 @@ end
 ---@param delta string
 ---@param given? { report?: boolean }
 function World:apply(delta, given)
-    check(C.wb_delta_apply(self.handle, snapshots.check_bytes(delta), #delta, report_flag(given)))
+    check(C.wb_delta_apply(self.handle, streams.check_bytes(delta), #delta, report_flag(given)))
 end
 
 ---Moves entities and their children to another cluster, where they get new ids. References to them follow.
@@ -180,7 +181,7 @@ end
 ---@return worldbit.Report report whose `ids` has the new ones
 function World:transfer(list, cluster)
     local ids, count = native.pack(C.WB_ENTITY, list)
-    return snapshots.reporting(function(out)
+    return reports.of(function(out)
         check(C.wb_transfer(self.handle, ids, count, cluster, out))
     end)
 end

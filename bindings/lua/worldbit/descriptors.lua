@@ -42,11 +42,7 @@ function descriptors.collect(given, catalog)
             add(pair[2])
         end
     end
-    local last = 0
-    for key in pairs(given) do
-        last = type(key) == "number" and math.max(last, key) or last
-    end
-    for i = 1, last do
+    for i = 1, options.last_position(given) do
         local item = given[i]
         if type(item) ~= "table" then fail("TYPE", "item %d of the types is %s, not a type", i, tostring(item)) end
         if about_of(item) then

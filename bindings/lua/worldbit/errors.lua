@@ -34,6 +34,18 @@ function errors.fail(status, format, ...)
     error(native.face.describe_failure(format:format(...), "WB_ERROR_" .. status), 0)
 end
 
+---Raises the failure to borrow a handle.
+---@param sort string "world" or "app"
+function errors.not_live(sort, handle)
+    errors.fail(
+        "HANDLE",
+        "%s is not a live %s: if the host has just made it, the host and this module have loaded different copies of "
+            .. "the library",
+        tostring(handle),
+        sort
+    )
+end
+
 -- The tracebacks of errors that could not carry theirs: objects for as long as they live, else only the last one.
 local tracebacks = setmetatable({}, { __mode = "k" })
 local last_plain = {}

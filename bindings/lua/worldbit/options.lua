@@ -50,6 +50,17 @@ function options.words(what, constants)
         words
 end
 
+---The last position of a list that may have holes, where a variable was nil.
+---@param given table
+---@return integer
+function options.last_position(given)
+    local last = 0
+    for key in pairs(given) do
+        last = type(key) == "number" and math.max(last, key) or last
+    end
+    return last
+end
+
 ---The sum of the flags whose options are true.
 ---@param given table
 ---@param flags table<string, integer>

@@ -149,10 +149,7 @@ local function runner(wanted, body)
 end
 
 local function resolve_params(app, name, given)
-    local wanted, list, world, last = {}, {}, app.world, 0
-    for key in pairs(given) do
-        last = type(key) == "number" and math.max(last, key) or last
-    end
+    local wanted, list, world, last = {}, {}, app.world, options.last_position(given)
     for i = 1, last do
         local one = given[i]
         if getmetatable(one) ~= Param then

@@ -3,12 +3,13 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local descriptors = require "worldbit.descriptors"
-local fail = require("worldbit.errors").fail
+local errors = require "worldbit.errors"
 local new_catalog = require "worldbit.catalog"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
 
 local C, check = native.abi, native.check
+local fail = errors.fail
 
 ---@class worldbit.World
 ---@field handle integer the wb_world, for C
@@ -53,14 +54,7 @@ end
 function worlds.borrow(handle)
     local world = by_handle[handle]
     if world then return world end
-    if C.wb_world_state(handle) == C.WB_WORLD_NOT_CREATED then
-        fail(
-            "HANDLE",
-            "%s is not a live world: if the host has just made it, the host and this module have loaded "
-                .. "different copies of the library",
-            tostring(handle)
-        )
-    end
+    if C.wb_world_state(handle) == C.WB_WORLD_NOT_CREATED then errors.not_live("world", handle) end
     handle = tonumber(handle)
     local app = C.wb_world_app(handle)
     app = app ~= 0 and require("worldbit.app").borrow(app) or nil

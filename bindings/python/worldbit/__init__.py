@@ -5,7 +5,7 @@ import typing as _typing
 
 from . import _loading, particles  # noqa: F401
 from ._abi import VERSION as _VERSION
-from ._app import App, Context, Engine
+from ._app import App, Context
 from ._app_base import Time
 from ._channels import Reader
 from ._clusters import CHUNK_SLOTS, ChunkInfo, ChunkOwner, ClusterState
@@ -26,6 +26,7 @@ from ._decorators import (
     struct,
     tag,
 )
+from ._engine import Engine
 from ._entities import EntityInfo, EntityStatus
 from ._errors import (
     ArgumentError,

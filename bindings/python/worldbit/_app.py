@@ -1,10 +1,9 @@
-"""`App`: its life, its frames and its context; and `Engine`, which runs several side by side."""
+"""`App`: its life, its frames and its context."""
 
-import contextlib
 import enum
 import sys
-from collections.abc import Callable, Iterator
-from typing import Self, SupportsFloat, SupportsIndex, Unpack
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self, SupportsFloat, SupportsIndex, Unpack
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from ._abi import Struct
 from ._app_base import Keeper, app_locked
 from ._bulk import check_count
 from ._descriptors import collect
-from ._errors import ArgumentError, ArgumentTypeError, BusyError, Error, MissingError
+from ._errors import ArgumentError, ArgumentTypeError, BusyError
 from ._guest import Guest
 from ._notices import Notice, On
 from ._observers import Observer
@@ -24,7 +23,10 @@ from ._schema import Category
 from ._systems import Systems
 from ._terms import Filters
 from ._travel import Levels
-from ._world import World, WorldConfig, is_function, world_config
+from ._world import WorldConfig, world_config
+
+if TYPE_CHECKING:
+    from ._engine import Engine
 
 _STEPS_PER_CALL = 64
 
@@ -42,7 +44,7 @@ class Context(enum.IntEnum):
     """Its frames do nothing."""
 
 
-def _seconds(given: object, what: str) -> float:
+def seconds(given: object, what: str) -> float:
     if not isinstance(given, SupportsFloat) or (isinstance(given, np.ndarray) and given.ndim):
         raise ArgumentTypeError(f"{what} must be a number of seconds, not {given!r:.80}")
     return float(given)
@@ -80,7 +82,7 @@ class App(Systems, Resources, Plugins, Levels):
         **config: Unpack[WorldConfig],
     ) -> None:
         """Creates an app with the standard plugins, and registers `types`. The other keywords are those of `World`."""
-        if not _seconds(fixed_delta, "fixed_delta") or not max_steps:
+        if not seconds(fixed_delta, "fixed_delta") or not max_steps:
             raise ArgumentError(f"fixed_delta and max_steps must be above 0, not {fixed_delta} and {max_steps}")
         keeper = Keeper()
         world = world_config(config, keeper)
@@ -104,7 +106,7 @@ class App(Systems, Resources, Plugins, Levels):
 
     def update(self, delta: float) -> None:
         """Runs one frame of `delta` seconds. If anything in it raises, the rest still runs, and then this raises."""
-        self._call(_native.wb_app_update, _seconds(delta, "delta"))
+        self._call(_native.wb_app_update, seconds(delta, "delta"))
 
     def step(self, count: SupportsIndex = 1) -> None:
         """Runs `count` frames of exactly one fixed step each, paused or not."""
@@ -150,8 +152,6 @@ class App(Systems, Resources, Plugins, Levels):
         **filters: Unpack[Filters],
     ) -> Observer:
         """As `World.observe`, but the observer follows the app from world to world."""
-        if callback is None and terms and is_function(terms[-1]):
-            callback, terms = terms[-1], terms[:-1]
         follower = _Follower(self)
         Observer.__init__(follower, self.world, on, terms, filters, callback, type, streaming, guest)
         return follower
@@ -206,80 +206,3 @@ class App(Systems, Resources, Plugins, Levels):
 
     def __repr__(self) -> str:
         return "<App, closed>" if self.closed else f"<App, {self.context.name}, of {len(self.world)} entities>"
-
-
-def _handle_of(app: object) -> int:
-    if not isinstance(app, App):
-        raise ArgumentTypeError(f"an engine lists apps, not {app!r:.80}")
-    return app._handle
-
-
-class Engine:
-    """The apps of a process, side by side, as an editor and the games that it plays."""
-
-    _handle = 0
-
-    def __init__(self, *apps: App) -> None:
-        """Creates an engine that lists these apps."""
-        self._handle = _abi.result(_abi.call, _native.wb_engine_create, 0)
-        self._apps: dict[int, App] = {}
-        for app in apps:
-            self.add(app)
-
-    def add(self, app: App) -> App:
-        """Lists an app, and returns it. Those that play in it join too."""
-        self._call(_native.wb_engine_add, _handle_of(app))
-        self._apps[app._handle], app._engine = app, self
-        return app
-
-    def remove(self, app: App) -> None:
-        """Takes an app out of the engine, and leaves it alive."""
-        self._call(_native.wb_engine_remove, _handle_of(app))
-        self._apps.pop(app._handle)._engine = None
-
-    def _call(self, function: Callable[..., int], *args: object) -> None:
-        """Calls a function whose first parameter is the engine, while other threads are kept out of every app."""
-        self._apps = {handle: app for handle, app in self._apps.items() if not app.closed}
-        locks = [lock._locked for app in self._apps.values() for lock in (app._keeper, app.world)]
-        call: list[Callable[..., object]] = [*locks, _abi.call]
-        call[0](*call[1:], function, self._handle, *args)
-
-    @property
-    def apps(self) -> list[App]:
-        """In the order that they were added."""
-        return [self._apps[handle] for handle in _abi.listing(self._call, np.uint64, _native.wb_engine_list).tolist()]
-
-    def __iter__(self) -> Iterator[App]:
-        return iter(self.apps)
-
-    def app_of(self, world: World) -> App:
-        """The app that a world belongs to."""
-        if not isinstance(world, World):
-            raise ArgumentTypeError(f"app_of takes a world, not {world!r:.80}")
-        handle = world._ask(_native.wb_world_app, world._handle)
-        if handle not in self._apps:
-            raise MissingError("the world belongs to no app of this engine")
-        return self._apps[handle]
-
-    def update(self, delta: float) -> None:
-        """Runs a frame of each app. One that raises does not stop the others."""
-        self._call(_native.wb_engine_update, _seconds(delta, "delta"))
-
-    def close(self) -> None:
-        """Closes the engine and its apps, newest first. Closing it again does nothing."""
-        if self._handle:
-            for app in reversed(self.apps):
-                app.close()
-            self._call(_native.wb_engine_destroy)
-            self._handle = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __del__(self) -> None:
-        if not sys.is_finalizing():
-            with contextlib.suppress(Error):
-                self.close()

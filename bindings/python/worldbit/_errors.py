@@ -1,5 +1,6 @@
 """The exceptions. Each is an `Error`, and also the builtin that a Python programmer would catch."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 
@@ -203,6 +204,12 @@ _IN_PYTHON = {
     "the app handle is stale: it, or what owned it, was destroyed": "the app is closed",
     "handle is stale: it, or what owned it, was destroyed": "is closed, or its world was closed or left by a travel",
 }
+
+
+def check_keywords(given: Mapping[str, object], known: type, complaint: str) -> None:
+    """Refuses keywords that are no members of a TypedDict. `complaint` reads like "a world has no option"."""
+    if unknown := given.keys() - known.__annotations__.keys():
+        raise ArgumentTypeError(f"{complaint} {min(unknown)}=; the choices are {', '.join(known.__annotations__)}")
 
 
 def explain_read_only(error: BaseException) -> None:

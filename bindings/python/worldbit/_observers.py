@@ -1,7 +1,8 @@
 """Observers: code that runs when something happens to an entity, or a queue of what happened."""
 
+import typing
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,10 @@ from ._registry import Registry, locked
 from ._terms import Filters, Selection
 
 
+def _is_function(given: object) -> bool:
+    return callable(given) and not isinstance(given, type) and typing.get_origin(given) is None
+
+
 class Observer:
     """`World.observe` makes one. It lives until it, its guest or its world is closed, whether or not it is kept."""
 
@@ -22,7 +27,7 @@ class Observer:
         self,
         world: Registry,
         on: On | type | str,
-        terms: Iterable[object],
+        terms: tuple[Any, ...],
         filters: Filters,
         callback: Callable[[Notice], object] | None,
         type: type | str | None,
@@ -30,6 +35,8 @@ class Observer:
         guest: Guest | None,
     ) -> None:
         self._world = world
+        if callback is None and terms and _is_function(terms[-1]):
+            callback, terms = terms[-1], terms[:-1]
         selection = Selection(terms, filters)
         if callback is not None and not callable(callback):
             raise ArgumentTypeError(f"callback must be a function of one notice, not {callback!r:.80}")

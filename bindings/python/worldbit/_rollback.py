@@ -9,7 +9,7 @@ from . import _abi, _native
 from ._abi import Struct
 from ._bulk import Many
 from ._columns import as_ids
-from ._errors import ArgumentError, ArgumentTypeError
+from ._errors import ArgumentError, ArgumentTypeError, check_keywords
 from ._migration import Report, reported
 from ._owned import Owned
 from ._registry import Registry, locked
@@ -29,8 +29,7 @@ class Scope(TypedDict, total=False):
 
 
 def _scope_descriptor(world: Registry, scope: Scope) -> Struct:
-    if unknown := scope.keys() - Scope.__annotations__.keys():
-        raise ArgumentTypeError(f"a scope has no keyword {min(unknown)}=; it has {', '.join(Scope.__annotations__)}")
+    check_keywords(scope, Scope, "a scope has no keyword")
     clusters = _abi.numbers(one_or_several(scope.get("cluster")), "clusters")
     types = _abi.numbers([world._id(each) for each in one_or_several(scope.get("types"))], "types")
     if (scope.get("cluster") is not None and not clusters) or (scope.get("types") is not None and not types):

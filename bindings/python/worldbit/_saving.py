@@ -8,7 +8,7 @@ from . import _native
 from ._abi import Struct
 from ._bulk import Many
 from ._columns import as_ids
-from ._errors import ArgumentError, ArgumentTypeError, BusyError
+from ._errors import ArgumentError, ArgumentTypeError, BusyError, check_keywords
 from ._migration import Migrations, Report, hook_table, load_hooks, reported
 from ._redefining import redefine
 from ._registry import Registry, locked
@@ -44,8 +44,7 @@ class SaveOptions(TypedDict, total=False):
 
 
 def _save_descriptor(options: SaveOptions) -> Struct:
-    if unknown := options.keys() - SaveOptions.__annotations__.keys():
-        raise ArgumentTypeError(f"save has no option {min(unknown)}=; it has {', '.join(SaveOptions.__annotations__)}")
+    check_keywords(options, SaveOptions, "save has no option")
     cluster, chunk, entities = options.get("cluster"), options.get("chunk"), options.get("entities")
     parts = {
         SnapshotScope.CLUSTER: cluster,

@@ -10,7 +10,7 @@ from typing import Any, Final, TypeAlias, TypedDict, Unpack
 from . import _abi, _native
 from ._abi import Struct
 from ._app_base import AppBase, Keeper, app_locked
-from ._errors import ArgumentTypeError, DefinitionError, explain_read_only
+from ._errors import ArgumentTypeError, DefinitionError, check_keywords, explain_read_only
 from ._guest import Guest
 from ._parameters import Parameter, parameters_of, parse
 
@@ -147,10 +147,7 @@ class Systems(AppBase):
 
     @app_locked
     def _put_system(self, put: Any, schedule: str | None, system: Any, name: str, options: SystemOptions) -> None:
-        if unknown := options.keys() - SystemOptions.__annotations__.keys():
-            raise ArgumentTypeError(
-                f"a system has no option {min(unknown)}=; it has {', '.join(SystemOptions.__annotations__)}"
-            )
+        check_keywords(options, SystemOptions, "a system has no option")
         flags = {
             _native.WB_SYSTEM_IN_EDITOR: options.get("in_editor"),
             _native.WB_SYSTEM_WHILE_PAUSED: options.get("while_paused"),

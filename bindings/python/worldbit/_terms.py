@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, SupportsIndex, TypeAl
 
 from . import _abi, _native
 from ._abi import Struct
-from ._errors import ArgumentTypeError
+from ._errors import ArgumentTypeError, check_keywords
 from ._fields import Entity
 from ._schema import Category
 
@@ -101,10 +101,7 @@ class Selection:
     """A query's terms and filters, as a plan of what it yields and a descriptor for any world that has the types."""
 
     def __init__(self, terms: Iterable[object], filters: Filters) -> None:
-        if unknown := filters.keys() - Filters.__annotations__.keys():
-            raise ArgumentTypeError(
-                f"there is no filter {min(unknown)}=; there are {', '.join(Filters.__annotations__)}"
-            )
+        check_keywords(filters, Filters, "there is no filter")
         self._given: dict[str, Any] = dict(filters)
         self.terms: list[Term] = []
         plan: list[tuple[object, int]] = []

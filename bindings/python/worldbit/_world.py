@@ -2,10 +2,9 @@
 
 import contextlib
 import enum
-import typing
 from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass
-from typing import Any, Literal, Self, SupportsIndex, TypedDict, TypeGuard, TypeVar, Unpack, overload
+from typing import Any, Literal, Self, SupportsIndex, TypedDict, TypeVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,7 @@ from ._clusters import Clusters
 from ._columns import as_ids
 from ._commands import Commands
 from ._entities import Entities
-from ._errors import ArgumentError, ArgumentTypeError, BusyError
+from ._errors import ArgumentError, ArgumentTypeError, BusyError, check_keywords
 from ._guest import Guest, guest_handle
 from ._notices import Notice, On
 from ._observers import Observer
@@ -80,10 +79,7 @@ _FLAGS = {
 
 def world_config(config: WorldConfig, world: _native.WorldHandle) -> Struct:
     """The `wb_world_config` for the keywords."""
-    if unknown := config.keys() - WorldConfig.__annotations__.keys():
-        raise ArgumentTypeError(
-            f"a world has no option {min(unknown)}=; it has {', '.join(WorldConfig.__annotations__)}"
-        )
+    check_keywords(config, WorldConfig, "a world has no option")
     given: dict[str, Any] = dict(config)
     flags = sum(flag for keyword, flag in _FLAGS.items() if given.pop(keyword, False))
     threads, guest = given.pop("threads", None), given.pop("guest", None)
@@ -299,8 +295,6 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         callback, notices are queued for `drain`. With `streaming`, what is loaded and unloaded is reported too.
         A callback's changes are applied, and its exception is raised, before the call that caused it returns.
         """
-        if callback is None and terms and is_function(terms[-1]):
-            callback, terms = terms[-1], terms[:-1]
         return self._locked(Observer, self, on, terms, filters, callback, type, streaming, guest)
 
     def commands(self) -> Commands:
@@ -379,10 +373,6 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
         numbers = np.empty(len(ids), np.uint64)
         self._call(_native.wb_random_by_entity, self._handle, stream, draw, ids, len(ids), numbers)
         return numbers
-
-
-def is_function(given: object) -> TypeGuard[Callable[[Notice], object]]:
-    return callable(given) and not isinstance(given, type) and typing.get_origin(given) is None
 
 
 def _count_values(values: Any) -> int:

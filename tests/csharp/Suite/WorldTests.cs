@@ -9,6 +9,23 @@ namespace Worldbit.Tests
 {
     internal static class WorldTests
     {
+        public static void AChunkIsUnloadedClearedGivenAwayAndFreed()
+        {
+            using World world = NewWorld().RegisterCluster(1);
+            Entity entity = world.Spawn(new Place { Cluster = 1 });
+            int chunk = world.ListChunks(1).Single();
+            world.UnloadChunk(chunk);
+            Equal((0, 1), (world.DescribeChunk(chunk).LoadedCount, world.DescribeChunk(chunk).EntityCount));
+            world.ClearChunk(chunk);
+            False(world.IsAlive(entity));
+            entity = world.Spawn(new Place { Cluster = 1 });
+            world.ClearCluster(1);
+            world.SetChunkOwner(chunk, ChunkOwner.Other);
+            Equal((false, ChunkOwner.Other), (world.IsAlive(entity), world.DescribeChunk(chunk).Owner));
+            world.FreeChunk(chunk);
+            False(world.DescribeChunk(chunk).IsRegistered);
+        }
+
         public static void ComponentsAreReachedInPlace()
         {
             using World world = NewWorld();

@@ -1,4 +1,4 @@
-"""Holds each face to its list of public names in names/, and to a contract for each. See docs/compatibility.md."""
+"""Holds each face to its list of public names in names/, and to a contract for each. See docs/languages.md."""
 
 import functools
 import os
@@ -31,8 +31,8 @@ def test_every_public_name_has_a_contract(face):
 def test_the_public_names_are_those_of_the_list(face):
     path = NAMES / f"{face}.txt"
     present = {line.removesuffix(NO_CONTRACT) for line in listed(face)}
-    if os.environ.get("WB_RENEW_NAMES"):
+    if os.environ.get("RENEW_NAMES"):
         path.write_text("".join(f"{line}\n" for line in sorted(present)), encoding="utf-8")
     pinned = set(path.read_text(encoding="utf-8").splitlines())
     assert sorted(pinned - present) == [], "released names are gone or have other parameters"
-    assert sorted(present - pinned) == [], "record new names with `WB_RENEW_NAMES=1 make test-languages`"
+    assert sorted(present - pinned) == [], "record new names with `RENEW_NAMES=1 make test-languages`"

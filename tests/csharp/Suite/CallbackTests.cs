@@ -48,9 +48,8 @@ namespace Worldbit.Tests
                 }, new SystemOptions { Name = "own" });
                 scene.Engine.Update(0);
             },
-            scene => scene.App
-                .AddSystem(Schedule.Update, () => { }, new SystemOptions { Name = "own", RunIf = _ => scene.CallBack() })
-                .Update(0),
+            scene => scene.App.AddSystem(
+                Schedule.Last, () => { }, new SystemOptions { Name = "own", RunIf = _ => scene.CallBack() }).Update(0),
             scene => scene.App.Register(typeof(Bell)).DefineResource<Bell>(typeof(Scene))
                 .InsertResource<Bell>(live: scene).Resource("Bell").Call("call_back"),
             scene =>

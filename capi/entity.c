@@ -112,7 +112,7 @@ uint32_t wb_has(wb_world world, wb_entity entity, wb_type type) {
     WBI_WORLD_OR_0(w, world);
     const wbi_chunk *chunk = wbi_chunk_if(&w->storage, entity, WBI_LOADED);
     const wbi_column *column = chunk ? wbi_column_of(chunk, type) : NULL;
-    return column ? (uint32_t)wbi_answer(wbi_row_in(column->present.words, wbi_row_of(entity)))
+    return column ? wbi_error_clear_unless(wbi_row_in(column->present.words, wbi_row_of(entity)))
                   : lacks(w, entity, type);
 }
 

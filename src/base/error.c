@@ -36,6 +36,11 @@ void wbi_error_clear(void) {
     last.status = WB_OK;
 }
 
+uint32_t wbi_error_clear_unless(uint32_t yes) {
+    last.status *= (wb_status)yes;
+    return yes;
+}
+
 wb_status wbi_error_status(void) {
     return last.status;
 }

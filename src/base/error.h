@@ -39,6 +39,9 @@ void wbi_error_join(wb_status status, const char *subject, const char *rest);
 // Marks a getter's 0 or NULL as an answer. Call it before a callback too, so that an old message is not blamed.
 void wbi_error_clear(void);
 
+// Returns a getter's 0 or 1, and marks a 0 as an answer. It has no branch, for answers that cannot be predicted.
+uint32_t wbi_error_clear_unless(uint32_t yes);
+
 wb_status wbi_error_status(void);
 const char *wbi_error_message(void);
 

@@ -14,6 +14,7 @@ _Static_assert(WBI_HANDLE_SORT_COUNT <= 64, "a handle has six bits for its sort"
 
 wbi_handle_entry wbi_first_handle_page[WBI_HANDLE_PAGE];
 wbi_handle_entry *wbi_handle_pages[WBI_HANDLE_PAGES] = {wbi_first_handle_page};
+wbi_shortcuts wbi_world_shortcuts = {{1}};
 
 static wbi_spinlock lock;
 static uint32_t issued;       // Entries below this index have been used.
@@ -21,6 +22,14 @@ static uint32_t first_unused; // An index plus one, or 0.
 
 static wbi_handle_entry *entry_of(uint64_t handle) {
     return &wbi_handle_pages[(handle & INDEX_MASK) / WBI_HANDLE_PAGE][handle % WBI_HANDLE_PAGE];
+}
+
+static uint64_t *shortcut_of(uint64_t handle) {
+    return &wbi_world_shortcuts.handles[handle % WBI_SHORTCUTS];
+}
+
+static uint64_t free_shortcut(uint64_t handle) {
+    return handle % WBI_SHORTCUTS == 0;
 }
 
 void wbi_handle_explain(uint64_t handle, wbi_handle_sort sort) {
@@ -72,6 +81,10 @@ wb_status wbi_handle_create(wbi_handle_sort sort, void *object, uint64_t *handle
         entry_of(claimed)->as.object = object;
         wbi_atomic_store64(&entry_of(claimed)->handle, *handle);
     }
+    if (status == WB_OK && sort == WBI_HANDLE_WORLD && *shortcut_of(claimed) == free_shortcut(claimed)) {
+        wbi_world_shortcuts.worlds[claimed % WBI_SHORTCUTS] = object;
+        wbi_atomic_store64(shortcut_of(claimed), *handle);
+    }
     wbi_spinlock_release(&lock);
     return status;
 }
@@ -80,6 +93,7 @@ wb_status wbi_handle_create(wbi_handle_sort sort, void *object, uint64_t *handle
 static void vacate(uint64_t handle) {
     wbi_handle_entry *entry = entry_of(handle);
     uint64_t next = (handle & ~SORT_MASK) + ONE_GENERATION;
+    if (*shortcut_of(handle) == handle) wbi_atomic_store64(shortcut_of(handle), free_shortcut(handle));
     wbi_atomic_store64(&entry->handle, next);
     entry->as.object = NULL;
     if (next >= HANDLE_LIMIT) return;
@@ -104,6 +118,7 @@ void *wbi_handle_take(uint64_t handle, wbi_handle_sort sort) {
 
 void wbi_handle_repoint(uint64_t handle, void *object) {
     entry_of(handle)->as.object = object;
+    if (wbi_atomic_load64(shortcut_of(handle)) == handle) wbi_world_shortcuts.worlds[handle % WBI_SHORTCUTS] = object;
 }
 
 void wbi_handle_renew(uint64_t *handle) {

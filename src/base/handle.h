@@ -50,8 +50,25 @@ extern WBI_HIDDEN wbi_handle_entry *wbi_handle_pages[WBI_HANDLE_PAGES];
 
 extern WBI_HIDDEN wbi_handle_entry wbi_first_handle_page[WBI_HANDLE_PAGE];
 
+// Every call by id looks a world up, so a world also takes the shortcut at its handle's lowest byte, if that is free.
+// A free one holds a number that does not lead to it, so one comparison checks the sort and the generation.
+enum { WBI_SHORTCUTS = 256 };
+
+typedef struct wbi_shortcuts {
+    uint64_t handles[WBI_SHORTCUTS];
+    void *worlds[WBI_SHORTCUTS];
+} wbi_shortcuts;
+
+extern WBI_HIDDEN wbi_shortcuts wbi_world_shortcuts;
+
 // The object, or NULL. It leaves the last error alone.
 WBI_INLINE void *wbi_handle_peek(uint64_t handle, wbi_handle_sort sort) {
+    if (sort == WBI_HANDLE_WORLD &&
+        WBI_LIKELY(wbi_atomic_load64(&wbi_world_shortcuts.handles[handle % WBI_SHORTCUTS]) == handle)) {
+        void *world = wbi_world_shortcuts.worlds[handle % WBI_SHORTCUTS];
+        WBI_ASSUME(world);
+        return world;
+    }
     if (WBI_UNLIKELY(((uint32_t)handle - ((uint32_t)sort << WBI_HANDLE_INDEX_BITS)) & 63u << WBI_HANDLE_INDEX_BITS))
         return NULL;
     // Most programs never leave the first page, and an entry's handle includes its index, so that page is tried blind.
@@ -89,7 +106,7 @@ void *wbi_handle_take(uint64_t handle, wbi_handle_sort sort);
 void wbi_handle_repoint(uint64_t handle, void *object);
 
 // Makes `*handle` stale and replaces it by a new one for the same object, almost always without the lock. It becomes 0
-// if the table is full.
+// if the table is full. Not for a world.
 void wbi_handle_renew(uint64_t *handle);
 
 #endif

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static void *allocate_default(void *user, uint64_t size) {
     (void)user;
     return malloc((size_t)size);
@@ -16,6 +20,15 @@ static void free_default(void *user, void *memory) {
 const wb_allocator *wbi_default_allocator(void) {
     static const wb_allocator allocator = {sizeof allocator, allocate_default, free_default, NULL};
     return &allocator;
+}
+
+// By itself, glibc returns only the top of its heap, and a world's chunks lie between the columns that it frees.
+void wbi_allocator_trim(const wb_allocator *allocator) {
+#ifdef __GLIBC__
+    if (allocator->free == free_default) malloc_trim(0);
+#else
+    (void)allocator;
+#endif
 }
 
 void *wbi_alloc(const wb_allocator *allocator, uint64_t size) {

@@ -9,6 +9,9 @@
 // malloc and free.
 const wb_allocator *wbi_default_allocator(void);
 
+// Has the default allocator give its free pages back to the system, where it would keep them. Others are left alone.
+void wbi_allocator_trim(const wb_allocator *allocator);
+
 void *wbi_alloc(const wb_allocator *allocator, uint64_t size);
 void *wbi_alloc_zero(const wb_allocator *allocator, uint64_t size);
 void wbi_free(const wb_allocator *allocator, const void *memory);
@@ -47,15 +50,49 @@ void wbi_free(const wb_allocator *allocator, const void *memory);
 // `items` is the address of the array's pointer.
 wb_status wbi_grow(const wb_allocator *allocator, void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
 
+// Copies from `part` to twice as many bytes, as a head and a tail that may overlap. `part` is a constant, at most 8.
+WBI_INLINE void wbi_copy_ends(void *to, const void *from, size_t size, size_t part) {
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    memcpy(&head, from, part);
+    memcpy(&tail, (const uint8_t *)from + size - part, part);
+    memcpy(to, &head, part);
+    memcpy((uint8_t *)to + size - part, &tail, part);
+}
+
+// Copies from 17 to 64 bytes, as four parts that may overlap.
+WBI_INLINE void wbi_copy_quarters(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t inset = size > 32 ? 16 : 0;
+    uint8_t first[16], second[16], third[16], last[16];
+    memcpy(first, from, 16);
+    memcpy(second, from + inset, 16);
+    memcpy(third, from + size - 16 - inset, 16);
+    memcpy(last, from + size - 16, 16);
+    memcpy(to, first, 16);
+    memcpy(to + inset, second, 16);
+    memcpy(to + size - 16 - inset, third, 16);
+    memcpy(to + size - 16, last, 16);
+}
+
+// memmove for at most 64 bytes. It makes no call, so its caller need save no registers.
+WBI_INLINE void wbi_copy_small(void *to, const void *from, size_t size) {
+    if (WBI_LIKELY(size - 8 <= 8)) {
+        wbi_copy_ends(to, from, size, 8);
+    } else if (size > 16) {
+        wbi_copy_quarters(to, from, size);
+    } else if (size >= 4) {
+        wbi_copy_ends(to, from, size, 4);
+    } else if (size >= 2) {
+        wbi_copy_ends(to, from, size, 2);
+    } else if (size) {
+        wbi_copy_ends(to, from, size, 1);
+    }
+}
+
 // memmove, without the call for the sizes that most components have.
 WBI_INLINE void wbi_copy(void *to, const void *from, uint32_t size) {
     if (WBI_LIKELY(size - 8 <= 8)) {
-        uint64_t head;
-        uint64_t tail;
-        memcpy(&head, from, 8);
-        memcpy(&tail, (const uint8_t *)from + size - 8, 8);
-        memcpy(to, &head, 8);
-        memcpy((uint8_t *)to + size - 8, &tail, 8);
+        wbi_copy_ends(to, from, size, 8);
     } else if (size == 4) {
         memmove(to, from, 4);
     } else if (size != 0) {

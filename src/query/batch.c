@@ -162,7 +162,7 @@ static wb_status fill_columns(wbi_loop *loop, wbi_batch *batch, uint32_t first_r
     return WB_OK;
 }
 
-wbi_batch *wbi_batch_build(wbi_loop *loop, const wbi_span *spans, uint32_t span_count) {
+wbi_batch *wbi_batch_build(wbi_loop *loop, wbi_span *spans, uint32_t span_count) {
     uint32_t column_count = loop->query->filter.output_count;
     wbi_batch *batch = scratch(loop, sizeof *batch + 3 * sizeof(void *) * column_count);
     if (!batch) return NULL;
@@ -184,6 +184,25 @@ wbi_batch *wbi_batch_build(wbi_loop *loop, const wbi_span *spans, uint32_t span_
     bool wants_entities = loop->wants_entities || (loop->wants_sparse_entities && batch->visible.rows);
     if (wants_entities && list_entities(loop, batch) != WB_OK) return NULL;
     return fill_columns(loop, batch, first_row, columns, present) == WB_OK ? batch : NULL;
+}
+
+wb_status wbi_batch_aim(wbi_loop *loop, wbi_batch *batch) {
+    const wbi_span *span = batch->spans;
+    const wbi_chunk *chunk = span->matches->chunk;
+    const wbi_output *outputs = loop->query->filter.outputs;
+    size_t first_row = is_dense(span) ? span->begin : 0;
+    void **columns = (void **)(batch + 1);
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        const wbi_column *column = column_for(span, &outputs[i]);
+        uint8_t *slab = batch->slabs[i] = column ? column->data : NULL;
+        columns[i] = slab ? slab + first_row * column->size : NULL;
+    }
+    batch->visible.count = span->count;
+    batch->visible.rows = NULL;
+    batch->visible.version = &chunk->version;
+    batch->visible.version_seen = chunk->version;
+    batch->visible.first_entity = wbi_entity_at(chunk, span->begin);
+    return is_dense(span) ? WB_OK : list_rows(loop, batch, 0);
 }
 
 void wbi_batch_commit(const wbi_loop *loop, const wbi_batch *batch) {

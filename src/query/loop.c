@@ -54,8 +54,11 @@ wb_status wbi_loop_open(wbi_query *query, uint32_t mode, wbi_loop **opened) {
     loop->at = loop->row = 0;
     loop->failure = WB_OK;
     loop->window = WBI_ROWS;
+    loop->is_bare = mode == WB_LOOP_DIRECT;
     for (uint32_t i = 0; i < query->filter.output_count; i++) {
-        loop->window = WBI_MIN(loop->window, 1u << query->filter.outputs[i].store->piece_bits);
+        const wbi_output *output = &query->filter.outputs[i];
+        loop->window = WBI_MIN(loop->window, 1u << output->store->piece_bits);
+        if (output->flags & WB_TERM_OPTIONAL || output->store->flags & WBI_PIECES) loop->is_bare = false;
     }
     wbi_chain_append(&query->queries->open_loops, &loop->node);
     wb_status status = check_writers(loop);
@@ -162,10 +165,28 @@ static wb_status advance(wbi_loop *loop) {
     return report(loop);
 }
 
+// Whether there is nothing to take back, so that the batch that is out can serve again.
+static bool can_reuse(const wbi_loop *loop) {
+    const wbi_queries *queries = loop->query->queries;
+    return loop->is_bare && loop->current && !queries->differing && queries->storage->loan_count == 0;
+}
+
+// Like build_next.
+static wb_status reuse_for_next(wbi_loop *loop, wbi_batch **batch) {
+    wbi_batch *reused = loop->current;
+    *batch = loop->current = NULL;
+    if (!next_span(loop, reused->spans)) return WB_OK;
+    WBI_TRY(check_writers(loop));
+    WBI_TRY(wbi_batch_aim(loop, reused));
+    *batch = reused;
+    return WB_OK;
+}
+
 const wb_batch *wbi_loop_next(wbi_loop *loop) {
-    if (advance(loop) != WB_OK) return NULL;
+    bool reuses = can_reuse(loop);
+    if (!reuses && advance(loop) != WB_OK) return NULL;
     wbi_batch *batch;
-    wb_status status = build_next(loop, &batch);
+    wb_status status = reuses ? reuse_for_next(loop, &batch) : build_next(loop, &batch);
     if (batch) {
         wbi_batch_commit(loop, batch);
         loop->current = batch;
@@ -222,14 +243,15 @@ wb_status wbi_loop_close(wbi_loop *loop) {
     return status;
 }
 
+void wbi_matches_free(wbi_matches *matches, const wb_allocator *allocator) {
+    if (matches) wbi_array_free(allocator, &matches->list);
+    wbi_free(allocator, matches);
+}
+
 void wbi_loop_free(wbi_loop *loop) {
     if (!loop) return;
     const wb_allocator *allocator = loop->query->queries->storage->allocator;
-    for (uint32_t i = 0; i < loop->by_chunk.capacity; i++) {
-        wbi_matches *matches = loop->by_chunk.entries[i].value;
-        if (matches) wbi_array_free(allocator, &matches->list);
-        wbi_free(allocator, matches);
-    }
+    for (uint32_t i = 0; i < loop->by_chunk.capacity; i++) wbi_matches_free(loop->by_chunk.entries[i].value, allocator);
     wbi_handle_destroy(loop->handle);
     wbi_map_free(&loop->by_chunk, allocator);
     wbi_array_free(allocator, &loop->order);

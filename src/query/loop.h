@@ -39,7 +39,7 @@ typedef struct wbi_batch {
     uint8_t **slabs; // Behind each column.
     uint32_t column_count;
     uint32_t span_count;
-    const wbi_span *spans;
+    wbi_span *spans;
 } wbi_batch;
 
 typedef struct wbi_loop {
@@ -47,6 +47,7 @@ typedef struct wbi_loop {
     wb_loop handle;
     wbi_node node;
     bool is_open, wants_entities, wants_sparse_entities, started;
+    bool is_bare; // Its batches are direct, and have only column pointers and rows.
     uint32_t mode;
     uint32_t window;  // No batch crosses a multiple of this many rows, so none crosses a piece.
     uint32_t at, row; // The next place to look: an index into `order`, and a row.
@@ -60,7 +61,7 @@ typedef struct wbi_loop {
     WBI_ARRAY(wbi_loan *) loans;
     WBI_ARRAY(uint8_t *) copies;
     WBI_ARRAY(const wb_batch *) collected;
-    const wbi_batch *current; // What wbi_loop_next has handed out.
+    wbi_batch *current; // What wbi_loop_next has handed out.
 } wbi_loop;
 
 wb_status wbi_loop_open(wbi_query *query, uint32_t mode, wbi_loop **opened);
@@ -98,6 +99,9 @@ void wbi_loops_end(const wbi_queries *queries, const char *cause);
 
 // Between the parts of this floor.
 
+// `matches` may be NULL.
+void wbi_matches_free(wbi_matches *matches, const wb_allocator *allocator);
+
 // Fills `order`.
 wb_status wbi_loop_find_matches(wbi_loop *loop);
 
@@ -105,7 +109,10 @@ wb_status wbi_loop_find_matches(wbi_loop *loop);
 void wbi_matches_revise(const wbi_loop *loop, wbi_matches *matches, uint32_t first_row);
 
 // The spans must lie in the loop's memory. NULL if memory ran out.
-wbi_batch *wbi_batch_build(wbi_loop *loop, const wbi_span *spans, uint32_t span_count);
+wbi_batch *wbi_batch_build(wbi_loop *loop, wbi_span *spans, uint32_t span_count);
+
+// Points a bare loop's batch at what its span has become. No loan is out.
+wb_status wbi_batch_aim(wbi_loop *loop, wbi_batch *batch);
 
 // Marks what the batch may write, and tells change terms that it was handed out.
 void wbi_batch_commit(const wbi_loop *loop, const wbi_batch *batch);

@@ -67,6 +67,13 @@ void wbi_queries_trim(wbi_queries *queries) {
     }
 }
 
+void wbi_queries_trim_chunk(const wbi_queries *queries, const wbi_chunk *chunk) {
+    for (wbi_node *node = queries->all.first; node; node = node->next) {
+        wbi_loop *spare = WBI_CONTAINER(node, wbi_query, node)->spare;
+        if (spare) wbi_matches_free(wbi_map_take(&spare->by_chunk, chunk->index), queries->storage->allocator);
+    }
+}
+
 void wbi_queries_free(wbi_queries *queries) {
     while (queries->all.last) wbi_query_destroy(WBI_CONTAINER(queries->all.last, wbi_query, node));
     wbi_bitset_free(&queries->listed, queries->storage->allocator);

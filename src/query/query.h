@@ -33,8 +33,10 @@ void wbi_query_destroy(wbi_query *query);
 // Tells the query's change terms that these rows of a block were handed out.
 void wbi_query_consume(const wbi_query *query, wbi_chunk *chunk, uint32_t block, uint64_t rows);
 
-// Frees the cached matches.
+// Free the cached matches: all of them, or those in one chunk.
 void wbi_queries_trim(wbi_queries *queries);
+void wbi_queries_trim_chunk(const wbi_queries *queries, const wbi_chunk *chunk);
+
 void wbi_queries_free(wbi_queries *queries);
 
 #endif

@@ -1,10 +1,11 @@
 // Values in their stored form. Fixed-size ones move a field at a time across many values, or as one block.
 #include "snapshot/packing.h"
 
+#include "base/cpu.h"
 #include "base/text.h"
 #include "reflect/scalar.h"
 
-enum { LENGTH_SIZE = 4 };
+enum { LENGTH_SIZE = 4, LONG_COPY = 256 };
 
 static wb_status survey_fields(wbi_packings *packings, wbi_packing *packing) {
     const wbi_type *type = packing->type;
@@ -77,7 +78,7 @@ static void tidy(const wbi_packing *packing, uint8_t *packed, size_t stride, siz
 
 // Copies floats and says whether one is a NaN, in one pass that vectorises. Adding to a magnitude carries into the
 // sign bit exactly when it is above infinity's.
-static bool copy_floats(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
+WBI_INLINE bool copy_floats(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
     uint32_t carries = 0;
     for (size_t at = 0; at < size; at += sizeof carries) {
         uint32_t bits;
@@ -86,6 +87,19 @@ static bool copy_floats(uint8_t *restrict to, const uint8_t *restrict from, size
         carries |= (bits & INT32_MAX) + 0x007FFFFFu;
     }
     return carries >> 31;
+}
+
+#ifdef WBI_X86_64
+WBI_TARGET_AVX2 static bool copy_floats_avx2(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
+    return copy_floats(to, from, size);
+}
+#endif
+
+static bool copy_floats_quickly(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
+#ifdef WBI_X86_64
+    if (size >= LONG_COPY && wbi_cpu_has_avx2()) return copy_floats_avx2(to, from, size);
+#endif
+    return copy_floats(to, from, size);
 }
 
 // Copies the fields of values between memory and their packed form, in the direction that `packs` says.
@@ -112,7 +126,7 @@ static void pack_fixed(const wbi_packing *packing, uint8_t *packed, const uint8_
     if (!packing->is_plain) {
         move_fields(packing, true, (uint8_t *)values, packing->type->size, packed, packing->size, count);
     } else if (packing->only_scalar == WB_F32) {
-        untidy = copy_floats(packed, values, count * packing->size);
+        untidy = copy_floats_quickly(packed, values, count * packing->size);
     } else {
         memcpy(packed, values, count * packing->size);
     }

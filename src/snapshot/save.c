@@ -205,6 +205,11 @@ static void write_clusters(const saver *s) {
 
 static void write_ids(const saver *s, const wbi_chunk *chunk) {
     const uint64_t *chosen = wbi_map_get(&s->chosen, chunk->index);
+    if (!chosen && s->desc.scope != WB_SNAPSHOT_IDS &&
+        wbi_bitmap_run_end(&chunk->loaded.present, 0, WBI_ROWS) == WBI_ROWS) {
+        wbi_recorder_chunk(&s->recorder, chunk, chunk->claimed, chunk->loaded.present.words, chunk->stamps, WBI_ROWS);
+        return;
+    }
     uint64_t rows[WBI_BLOCKS];
     uint32_t count = 0;
     for (uint32_t block = 0; block < WBI_BLOCKS; block++) {

@@ -33,9 +33,14 @@ wbi_column *wbi_column_create(wbi_storage *storage, wbi_chunk *chunk, wbi_store 
     return NULL;
 }
 
+static void release_slab(wbi_storage *storage, uint8_t *slab) {
+    storage->released_slabs += slab != NULL;
+    wbi_slab_release(slab);
+}
+
 void wbi_column_free(wbi_storage *storage, wbi_column *column) {
-    for (uint32_t i = 0; i < piece_count(column); i++) wbi_slab_release(column->pieces[i]);
-    wbi_slab_release(column->data);
+    for (uint32_t i = 0; i < piece_count(column); i++) release_slab(storage, column->pieces[i]);
+    release_slab(storage, column->data);
     wbi_free(storage->allocator, (const void *)column->pieces);
     wbi_free(storage->allocator, column->disabled);
     wbi_free(storage->allocator, column->marks);
@@ -74,11 +79,11 @@ wb_status wbi_column_reserve_disabled(wbi_storage *storage, wbi_column *column) 
     return WB_OK;
 }
 
-static void trim_pieces(wbi_column *column) {
+static void trim_pieces(wbi_storage *storage, wbi_column *column) {
     uint32_t bits = column->store->piece_bits;
     for (uint32_t i = 0; i < piece_count(column); i++) {
         if (wbi_bitmap_next(&column->present, i << bits) < (i + 1) << bits) continue;
-        wbi_slab_release(column->pieces[i]);
+        release_slab(storage, column->pieces[i]);
         column->pieces[i] = NULL;
     }
 }
@@ -88,7 +93,7 @@ void wbi_columns_trim(wbi_storage *storage, wbi_chunk *chunk) {
     for (uint32_t i = 0; i < chunk->columns.count; i++) {
         wbi_column *column = chunk->columns.items[i];
         if (column->present.blocks || wbi_marks_any(column)) {
-            trim_pieces(column);
+            trim_pieces(storage, column);
             chunk->columns.items[kept++] = column;
         } else {
             chunk->by_type.items[column->store->id] = NULL;
@@ -115,6 +120,14 @@ void wbi_column_write(wbi_storage *storage, wbi_column *column, uint32_t row, co
     wbi_marks_add(column, WBI_CHANGED, row / 64, wbi_bit(row));
 }
 
+// Makes rows present whose values are in place.
+static void admit(wbi_storage *storage, wbi_column *column, uint32_t block, uint64_t rows) {
+    wbi_column_show(column, column->chunk, block, rows);
+    wbi_marks_add(column, WBI_ADDED | WBI_CHANGED, block, rows);
+    for (uint64_t left = column->flags & WBI_LINKS ? rows : 0; left;)
+        wbi_links_add_row(storage, column, block * 64 + wbi_take_bit(&left));
+}
+
 void wbi_column_insert(wbi_storage *storage, wbi_column *column, uint32_t block, uint64_t rows, const void *values,
                        size_t stride) {
     const wbi_type *type = column->store->type;
@@ -126,10 +139,21 @@ void wbi_column_insert(wbi_storage *storage, wbi_column *column, uint32_t block,
             wbi_values_copy(storage->heap, type, wbi_column_cell(column, block * 64 + wbi_take_bit(&left)), next, 0, 1);
         }
     }
-    wbi_column_show(column, column->chunk, block, rows);
-    wbi_marks_add(column, WBI_ADDED | WBI_CHANGED, block, rows);
-    for (uint64_t left = column->flags & WBI_LINKS ? rows : 0; left;)
-        wbi_links_add_row(storage, column, block * 64 + wbi_take_bit(&left));
+    admit(storage, column, block, rows);
+}
+
+void wbi_column_insert_blocks(wbi_storage *storage, wbi_column *column, uint32_t first, uint32_t count,
+                              const void *values, size_t stride) {
+    if (column->data) {
+        uint8_t *cells = wbi_column_cell(column, first * 64);
+        wbi_values_copy(storage->heap, column->store->type, cells, values, stride, (size_t)count * 64);
+        for (uint32_t i = 0; i < count; i++) admit(storage, column, first + i, UINT64_MAX);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *next = values ? (const uint8_t *)values + i * 64 * stride : NULL;
+        wbi_column_insert(storage, column, first + (uint32_t)i, UINT64_MAX, next, stride);
+    }
 }
 
 void wbi_column_erase(wbi_storage *storage, wbi_column *column, uint32_t row) {

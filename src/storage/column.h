@@ -57,6 +57,10 @@ void wbi_column_write(wbi_storage *storage, wbi_column *column, uint32_t row, co
 void wbi_column_insert(wbi_storage *storage, wbi_column *column, uint32_t block, uint64_t rows, const void *values,
                        size_t stride);
 
+// The same for `count` whole blocks from `first` on, whose values it copies in one piece.
+void wbi_column_insert_blocks(wbi_storage *storage, wbi_column *column, uint32_t first, uint32_t count,
+                              const void *values, size_t stride);
+
 // Takes the value out of a present row.
 void wbi_column_erase(wbi_storage *storage, wbi_column *column, uint32_t row);
 
@@ -70,14 +74,30 @@ WBI_INLINE bool wbi_column_is_disabled(const wbi_column *column, uint32_t row) {
 // The row is present. Disabling needs wbi_column_reserve_disabled.
 void wbi_column_set_enabled(wbi_column *column, uint32_t row, bool enabled);
 
-// The presence bits alone, which is all that a column without flags needs.
+// The presence bits alone, for a caller that moves the chunk's version itself. Unlike wbi_bitmap_add and
+// wbi_bitmap_remove, they read the store and the chunk only when the whole column starts or stops being empty.
+WBI_INLINE void wbi_presence_add(wbi_column *column, uint32_t block, uint64_t rows) {
+    uint64_t before = column->present.words[block];
+    column->present.words[block] = before | rows;
+    if (WBI_LIKELY(before)) return;
+    uint64_t blocks = column->present.blocks;
+    column->present.blocks = blocks | wbi_bit(block);
+    if (WBI_UNLIKELY(!blocks)) wbi_bitset_add(&column->store->chunks, column->chunk->index);
+}
+WBI_INLINE void wbi_presence_remove(wbi_column *column, uint32_t block, uint64_t rows) {
+    if (WBI_LIKELY(column->present.words[block] &= ~rows)) return;
+    if (WBI_LIKELY(column->present.blocks &= ~wbi_bit(block))) return;
+    wbi_bitset_remove(&column->store->chunks, column->chunk->index);
+}
+
+// The bits and the version, which is all that a column without flags needs.
 WBI_INLINE void wbi_column_show(wbi_column *column, wbi_chunk *chunk, uint32_t block, uint64_t rows) {
+    wbi_presence_add(column, block, rows);
     chunk->version++;
-    wbi_bitmap_add(&column->present, block, rows, &column->store->chunks, chunk->index);
 }
 WBI_INLINE void wbi_column_hide(wbi_column *column, wbi_chunk *chunk, uint32_t block, uint64_t rows) {
+    wbi_presence_remove(column, block, rows);
     chunk->version++;
-    wbi_bitmap_remove(&column->present, block, rows, &column->store->chunks, chunk->index);
 }
 
 #endif

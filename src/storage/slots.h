@@ -61,9 +61,10 @@ wb_status wbi_slots_reserve_id(wbi_storage *storage, wbi_reservation *reservatio
 void wbi_reservation_cancel(wbi_storage *storage, wbi_reservation *reservation);
 void wbi_reservation_free(wbi_storage *storage, wbi_reservation *reservation);
 
-// Empties it, once its picks are taken.
-WBI_INLINE void wbi_reservation_finish(wbi_reservation *reservation) {
+// Empties it, once its picks are taken. It keeps room for a few chunks' picks at most.
+WBI_INLINE void wbi_reservation_finish(wbi_storage *storage, wbi_reservation *reservation) {
     reservation->picks.count = reservation->claims.count = 0;
+    if (reservation->picks.capacity > 4 * WBI_BLOCKS) wbi_reservation_free(storage, reservation);
 }
 
 // Makes a pick's rows loaded entities of the next generation. Writes their ids unless `ids` is NULL.
@@ -83,7 +84,7 @@ WBI_INLINE uint64_t wbi_free_rows(const wbi_chunk *chunk, uint32_t block) {
 // The pool of a cluster that has a record; NULL if it is not built.
 WBI_INLINE wbi_pool *wbi_pool_of(const wbi_cluster *cluster, wb_type kind) {
     wbi_pool *pool = cluster->pools;
-    while (pool && pool->kind != kind) pool = pool->next;
+    while (WBI_LIKELY(pool) && WBI_UNLIKELY(pool->kind != kind)) pool = pool->next;
     return pool;
 }
 
@@ -109,8 +110,9 @@ WBI_INLINE void wbi_pool_open(wbi_chunk *chunk, uint32_t block) {
 // The bookkeeping of taking rows, other than their stamps and marks.
 WBI_INLINE void wbi_slots_occupy(wbi_chunk *chunk, uint32_t block, uint64_t rows) {
     wbi_column_show(&chunk->loaded, chunk, block, rows);
+    if (WBI_LIKELY(wbi_free_rows(chunk, block))) return;
     wbi_pool *pool = chunk->pools[block];
-    if (wbi_free_rows(chunk, block) || !pool) return;
+    if (!pool) return;
     chunk->open &= ~wbi_bit(block);
     pool->entries.items[chunk->rank].open &= ~wbi_bit(block);
     if (!pool->entries.items[chunk->rank].open) wbi_bitset_remove(&pool->ranks, chunk->rank);

@@ -7,6 +7,9 @@
 
 enum { PIECE_BYTES = 32768, ROW_BITS = 12 };
 
+// Trimming the allocator walks the whole process's heap, which a host of many small worlds must not pay for each.
+enum { SLABS_WORTH_RETURNING = 32 };
+
 wb_status wbi_storage_init(wbi_storage *storage, wbi_heap *heap, bool dependent, uint32_t cluster_capacity) {
     *storage = (wbi_storage){.allocator = heap->allocator, .heap = heap, .dependent = dependent};
     WBI_TRY(wbi_cluster_ensure(storage, cluster_capacity - 1));
@@ -147,4 +150,7 @@ void wbi_storage_trim(wbi_storage *storage) {
     for (uint32_t index = 0; index < storage->chunks.count; index++) {
         if (storage->chunks.items[index]) wbi_columns_trim(storage, storage->chunks.items[index]);
     }
+    if (storage->released_slabs < SLABS_WORTH_RETURNING) return;
+    storage->released_slabs = 0;
+    wbi_allocator_trim(storage->allocator);
 }

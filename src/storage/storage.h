@@ -125,6 +125,7 @@ typedef struct wbi_storage {
     uint32_t first_free_chunk; // No chunk below it is unregistered.
     uint32_t allocated_chunks;
     uint32_t loan_count;
+    uint64_t released_slabs; // Since the allocator was last trimmed.
     uint64_t watcher_serial;
 } wbi_storage;
 
@@ -139,7 +140,7 @@ void wbi_storage_free(wbi_storage *storage);
 // changed, call wbi_links_drop as well.
 void wbi_storage_reindex(wbi_storage *storage);
 
-// Frees empty columns and caches. No loan may be out.
+// Frees empty columns and caches, and trims the allocator once that is worth its time. No loan may be out.
 void wbi_storage_trim(wbi_storage *storage);
 
 // WB_ERROR_CORRUPT names the first broken invariant.

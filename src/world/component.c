@@ -91,8 +91,15 @@ wb_status wbi_put_many(wbi_world *world, const wb_entity *entities, uint32_t cou
     return put_each(world, entities, count, type, values, stride, overwrite);
 }
 
+wb_status wbi_put_plainly(wbi_column *column, uint32_t row, const void *value) {
+    if (!wbi_row_in(column->present.words, row)) wbi_column_show(column, column->chunk, row / 64, wbi_bit(row));
+    wbi_plain_write(column, row, value);
+    return WB_OK;
+}
+
 wb_status wbi_put_one(wbi_world *world, wb_entity entity, wb_type type, const void *value, bool overwrite) {
-    wbi_column *column = wbi_plain_column(world, entity, type, WBI_LINKS | WBI_PIECES);
+    const wbi_chunk *chunk = wbi_chunk_if(&world->storage, entity, WBI_LOADED);
+    wbi_column *column = wbi_plain_column(world, chunk, type, WBI_LINKS | WBI_PIECES);
     if (!column || (overwrite && column->size > world->scratch.previous.capacity))
         return wbi_put_many(world, &entity, 1, type, value, 0, overwrite);
     wbi_change_begin(world); // All is checked and reserved already.

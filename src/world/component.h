@@ -28,48 +28,72 @@ wb_status wbi_set_enabled(wbi_world *world, wb_entity entity, wb_type type, bool
 // The column in which a loaded entity has a type of these categories; else NULL, with the reason as the last error.
 wbi_column *wbi_column_holding(const wbi_world *world, wb_entity entity, wb_type type, uint32_t categories);
 
-// The type's column in a loaded entity's chunk, if the world can change and none of `obstacles` is among its flags.
-WBI_INLINE wbi_column *wbi_plain_column(const wbi_world *world, wb_entity entity, wb_type type, uint32_t obstacles) {
-    const wbi_chunk *chunk = wbi_chunk_if(&world->storage, entity, WBI_LOADED);
+// The type's column in a chunk, which may be NULL, if the world can change and none of `obstacles` is among its flags.
+WBI_INLINE wbi_column *wbi_plain_column(const wbi_world *world, const wbi_chunk *chunk, wb_type type,
+                                        uint32_t obstacles) {
     wbi_column *column = chunk ? wbi_column_of(chunk, type) : NULL;
     return WBI_LIKELY(column && !((column->flags & obstacles) | world->gate)) ? column : NULL;
 }
 
 #define WBI_NOT_PLAIN (WBI_OWNS | WBI_LINKS | WBI_PIECES | WBI_WATCHED | WBI_LENT)
 
-WBI_INLINE void wbi_plain_write(const wbi_column *column, uint32_t row, const void *value) {
-    if (column->data)
-        wbi_copy(column->data + (size_t)row * column->size, value ? value : column->store->type->initial, column->size);
+_Static_assert(WBI_WHOLE_COLUMN_SIZE <= 64, "a plain value must suit wbi_copy_small");
+
+// Whether writing this value takes two words. It is the usual case, and needs no check for a tag or a default.
+WBI_INLINE bool wbi_is_two_words(size_t size, const void *value) {
+    return WBI_LIKELY(size - 8 <= 8) && WBI_LIKELY(value);
 }
 
+WBI_INLINE void wbi_plain_write(const wbi_column *column, size_t row, const void *value) {
+    size_t size = column->size;
+    if (wbi_is_two_words(size, value)) {
+        wbi_copy_ends(column->data + row * size, value, size, 8);
+    } else if (size) {
+        wbi_copy_small(column->data + row * size, value ? value : column->store->type->initial, size);
+    }
+}
+
+// Writes a row of a plain column, and makes it present if it is not. The calls below leave their less usual cases to
+// it, and so need no stack frame.
+wb_status wbi_put_plainly(wbi_column *column, uint32_t row, const void *value);
+
 WBI_INLINE wb_status wbi_add(wbi_world *world, wb_entity entity, wb_type type, const void *value) {
-    wbi_column *column = wbi_plain_column(world, entity, type, WBI_NOT_PLAIN | WBI_HEARS_ADD);
-    uint32_t row = wbi_row_of(entity);
+    wbi_chunk *chunk = wbi_chunk_if(&world->storage, entity, WBI_LOADED);
+    wbi_column *column = wbi_plain_column(world, chunk, type, WBI_NOT_PLAIN | WBI_HEARS_ADD);
     if (!column) return wbi_put_one(world, entity, type, value, false);
-    if (wbi_row_in(column->present.words, row)) return WB_OK;
-    wbi_column_show(column, column->chunk, row / 64, wbi_bit(row));
-    wbi_plain_write(column, row, value);
+    size_t row = wbi_row_of(entity);
+    size_t size = column->size;
+    uint64_t *word = &column->present.words[row / 64];
+    uint64_t before = *word;
+    uint64_t after = before | wbi_bit((uint32_t)row);
+    if (WBI_UNLIKELY(after == before)) return WB_OK;
+    if (WBI_UNLIKELY(!before) || !wbi_is_two_words(size, value)) return wbi_put_plainly(column, (uint32_t)row, value);
+    *word = after;
+    chunk->version++;
+    wbi_copy_ends(column->data + row * size, value, size, 8);
     return WB_OK;
 }
 
 WBI_INLINE wb_status wbi_set(wbi_world *world, wb_entity entity, wb_type type, const void *value) {
-    wbi_column *column = wbi_plain_column(world, entity, type, WBI_NOT_PLAIN);
+    wbi_chunk *chunk = wbi_chunk_if(&world->storage, entity, WBI_LOADED);
+    wbi_column *column = wbi_plain_column(world, chunk, type, WBI_NOT_PLAIN);
     uint32_t row = wbi_row_of(entity);
     if (column && wbi_row_in(column->present.words, row)) {
-        if (column->flags & WBI_HEARS_SET) return wbi_set_heard(world, column, row, value);
-    } else if (column && !(column->flags & (WBI_HEARS_ADD | WBI_HEARS_SET))) {
-        wbi_column_show(column, column->chunk, row / 64, wbi_bit(row));
-    } else {
-        return wbi_put_one(world, entity, type, value, true);
+        size_t size = column->size;
+        if (column->flags & WBI_HEARS_SET) return wbi_set_heard(world, entity, column, value);
+        if (!wbi_is_two_words(size, value)) return wbi_put_plainly(column, row, value);
+        wbi_copy_ends(column->data + row * size, value, size, 8);
+        return WB_OK;
     }
-    wbi_plain_write(column, row, value);
-    return WB_OK;
+    bool is_unheard = column && !(column->flags & (WBI_HEARS_ADD | WBI_HEARS_SET));
+    return is_unheard ? wbi_put_plainly(column, row, value) : wbi_put_one(world, entity, type, value, true);
 }
 
 WBI_INLINE wb_status wbi_remove(wbi_world *world, wb_entity entity, wb_type type) {
-    wbi_column *column = wbi_plain_column(world, entity, type, WBI_NOT_PLAIN | WBI_HEARS_REMOVE | WBI_HAS_DISABLED);
+    wbi_chunk *chunk = wbi_chunk_if(&world->storage, entity, WBI_LOADED);
+    wbi_column *column = wbi_plain_column(world, chunk, type, WBI_NOT_PLAIN | WBI_HEARS_REMOVE | WBI_HAS_DISABLED);
     if (!column) return wbi_remove_one(world, entity, type);
-    wbi_column_hide(column, column->chunk, wbi_row_of(entity) / 64, wbi_bit(wbi_row_of(entity)));
+    wbi_column_hide(column, chunk, wbi_row_of(entity) / 64, wbi_bit(wbi_row_of(entity)));
     return WB_OK;
 }
 

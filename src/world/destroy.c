@@ -45,7 +45,7 @@ WBI_INLINE bool erase_plainly(wbi_world *world, wbi_chunk *chunk, uint32_t row) 
     if (chunk->stamps[row] >= WBI_LAST_GENERATION * 4 || !(chunk->stamps[row] & WBI_LOADED)) return false;
     wbi_column *const *column = chunk->columns.items;
     for (uint32_t left = chunk->columns.count; left > 0; left--, column++)
-        wbi_bitmap_remove(&(*column)->present, row / 64, wbi_bit(row), &(*column)->store->chunks, chunk->index);
+        wbi_presence_remove(*column, row / 64, wbi_bit(row));
     wbi_slot_vacate(&world->storage, chunk, row);
     return true;
 }
@@ -188,7 +188,9 @@ wb_status wbi_destroy(wbi_world *world, wb_entity entity) {
 }
 
 void wbi_reclaim(wbi_world *world, wbi_chunk *chunk) {
-    if (!world->queries.open_loops.first) wbi_columns_trim(&world->storage, chunk);
+    if (world->queries.open_loops.first) return;
+    wbi_columns_trim(&world->storage, chunk);
+    wbi_queries_trim_chunk(&world->queries, chunk);
 }
 
 wb_status wbi_unload_many(wbi_world *world, const wb_entity *entities, uint32_t count) {

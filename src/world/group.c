@@ -43,6 +43,21 @@ static wb_status list_members(wbi_group *group) {
     return WB_OK;
 }
 
+// Takes one row out of a pick, or a whole block if there is room, and writes the ids that those will get.
+static uint32_t foresee_ids(wbi_pick *pick, wb_entity *restrict ids, uint32_t room) {
+    const uint64_t next_generation = (uint64_t)1 << 32;
+    uint32_t first = pick->block * 64;
+    if (pick->rows != UINT64_MAX || room < 64) {
+        *ids = wbi_entity_at(pick->chunk, first + wbi_take_bit(&pick->rows)) + next_generation;
+        return 1;
+    }
+    const uint32_t *stamps = &pick->chunk->stamps[first];
+    uint64_t slot = (uint64_t)pick->chunk->index * WBI_ROWS + first;
+    for (uint64_t i = 0; i < 64; i++) ids[i] = ((uint64_t)(stamps[i] >> 2) << 32) + next_generation + slot + i;
+    pick->rows = 0;
+    return 64;
+}
+
 // Reserves the slots for the members from `first` on that have its kind, and works out the ids that they will get.
 static wb_status place_kind(wbi_group *group, uint32_t first) {
     wbi_world *world = group->world;
@@ -58,9 +73,9 @@ static wb_status place_kind(wbi_group *group, uint32_t first) {
         if (group->members[m].kind != kind) continue;
         group->members[m].placed = true;
         wb_entity *ids = group->copies + (size_t)m * group->count;
-        for (uint32_t i = 0; i < group->count; i++) {
+        for (uint32_t i = 0; i < group->count;) {
             if (!pick.rows) pick = reservation->picks.items[next_pick++];
-            ids[i] = wbi_entity_at(pick.chunk, pick.block * 64 + wbi_take_bit(&pick.rows)) + ((uint64_t)1 << 32);
+            i += foresee_ids(&pick, ids + i, group->count - i);
         }
     }
     return WB_OK;
@@ -70,6 +85,10 @@ static wb_status place_kind(wbi_group *group, uint32_t first) {
 static wbi_pick next_run(const wbi_group *group, const wb_entity *ids, uint32_t *index) {
     wb_entity first = ids[*index];
     wbi_pick run = {group->world->storage.chunks.items[wbi_chunk_index_of(first)], 0, wbi_row_of(first) / 64};
+    if (group->count - *index >= 64 && (uint32_t)ids[*index + 63] / 64 == (uint32_t)first / 64) {
+        run.rows = UINT64_MAX;
+        *index += 64;
+    }
     for (; *index < group->count && (uint32_t)ids[*index] / 64 == (uint32_t)first / 64; ++*index)
         run.rows |= wbi_bit(wbi_row_of(ids[*index]));
     return run;
@@ -168,7 +187,7 @@ static bool commit(const wbi_group *group) {
     wbi_reservation *reservation = &world->scratch.reservation;
     for (uint32_t i = 0; i < reservation->picks.count; i++)
         wbi_slots_take(&world->storage, &reservation->picks.items[i], NULL);
-    wbi_reservation_finish(reservation);
+    wbi_reservation_finish(&world->storage, reservation);
     uint32_t flags = 0;
     for (uint32_t m = 0; !wbi_world_defers(world) && m < group->desc->member_count; m++) flags |= fill(group, m);
     return flags & (WBI_HEARS_ADD | WBI_LINKS);

@@ -38,12 +38,15 @@ WBI_INLINE void *const *fill_columns(const wbi_observer *observer, const wbi_chu
     return observer->columns;
 }
 
+WBI_INLINE bool wants_all(const wbi_observer *observer, const wbi_chunk *chunk) {
+    return (observer->implied && !(chunk->flags & (WBI_HIDES | WBI_HAS_DISABLED))) || observer->is_hook;
+}
+
 WBI_INLINE bool wants(const wbi_world *world, const wbi_observer *observer, wbi_chunk *chunk, uint32_t row,
                       uint32_t reason) {
     bool streaming = reason == WB_REASON_LOAD || reason == WB_REASON_UNLOAD;
     if (!observer->enabled || (streaming && !(observer->flags & WB_OBSERVE_STREAMING))) return false;
-    if ((observer->implied && !(chunk->flags & (WBI_HIDES | WBI_HAS_DISABLED))) || observer->is_hook) return true;
-    return wbi_filter_matches(&observer->filter, &world->storage, chunk, row, false);
+    return wants_all(observer, chunk) || wbi_filter_matches(&observer->filter, &world->storage, chunk, row, false);
 }
 
 WBI_COLD static void report(wbi_world *world, const wbi_observer *observer, const wb_notice *notice, wb_status status) {
@@ -87,14 +90,38 @@ void wbi_notify_set(wbi_world *world, wbi_column *column, uint32_t row, const vo
     dispatch(world, WBI_ON_SET, &notice, column->chunk, row, column);
 }
 
-wb_status wbi_set_heard(wbi_world *world, wbi_column *column, uint32_t row, const void *value) {
+// The type's listener to sets, if there is just one, and it is a callback that wants every row here and has no columns.
+WBI_INLINE const wbi_observer *only_listener(const wbi_world *world, const wbi_chunk *chunk, wb_type type) {
+    const wbi_listeners *listeners = &world->observers.by_type.items[type];
+    if (listeners->at[WBI_ON_SET].count != 1) return NULL;
+    const wbi_observer *observer = listeners->at[WBI_ON_SET].items[0];
+    return observer->enabled && wants_all(observer, chunk) && observer->callbacks[WBI_ON_SET] &&
+                   observer->filter.output_count == 0
+               ? observer
+               : NULL;
+}
+
+WBI_NOINLINE static void dispatch_set(wbi_world *world, wb_notice *notice, const wbi_column *column) {
+    dispatch(world, WBI_ON_SET, notice, column->chunk, wbi_row_of(notice->entity), column);
+}
+
+wb_status wbi_set_heard(wbi_world *world, wb_entity entity, wbi_column *column, const void *value) {
     _Alignas(16) uint8_t previous[WBI_WHOLE_COLUMN_SIZE];
-    uint8_t *cell = column->data + (size_t)row * column->size;
-    wbi_copy(previous, cell, column->size);
-    wbi_copy(cell, value ? value : column->store->type->initial, column->size);
-    wb_notice notice = {.on = WB_ON_SET, .type = column->store->id, .previous = previous};
+    size_t size = column->size;
+    uint8_t *cell = column->data + wbi_row_of(entity) * size;
+    wbi_copy_small(previous, cell, size);
+    wbi_copy_small(cell, WBI_LIKELY(value) ? value : column->store->type->initial, size);
+    wb_notice notice = {sizeof notice,     WB_ON_SET,        world->handle, entity,
+                        column->store->id, WB_REASON_CHANGE, cell,          previous};
     wbi_change_begin(world);
-    dispatch(world, WBI_ON_SET, &notice, column->chunk, row, column);
+    const wbi_observer *observer = only_listener(world, column->chunk, notice.type);
+    if (WBI_LIKELY(observer)) {
+        notice.columns = observer->columns;
+        wb_status status = observer->callbacks[WBI_ON_SET](observer->user, &notice);
+        if (WBI_UNLIKELY(status != WB_OK)) report(world, observer, &notice, status);
+    } else {
+        dispatch_set(world, &notice, column);
+    }
     return wbi_change_end(world);
 }
 

@@ -21,7 +21,7 @@ void wbi_notify_kind(wbi_world *world, wbi_chunk *chunk, uint32_t row, wbi_momen
 void wbi_notify_entity(wbi_world *world, wbi_chunk *chunk, uint32_t row, wbi_moment moment, uint32_t reason);
 
 // A whole set, of a present row in a column whose only flags are for listeners.
-wb_status wbi_set_heard(wbi_world *world, wbi_column *column, uint32_t row, const void *value);
+wb_status wbi_set_heard(wbi_world *world, wb_entity entity, wbi_column *column, const void *value);
 
 wb_status wbi_trigger(wbi_world *world, wb_entity entity, wb_type event, const void *value);
 

@@ -186,6 +186,23 @@ static wb_status reserve(wbi_world *world, const order *wanted, uint32_t entity_
     return WB_OK;
 }
 
+// How many of the picks from number `first` on are whole blocks that follow one another in a chunk.
+static uint32_t whole_blocks_at(const wbi_reservation *reservation, uint32_t first) {
+    const wbi_pick *picks = reservation->picks.items + first;
+    uint32_t count = 0;
+    while (first + count < reservation->picks.count && picks[count].rows == UINT64_MAX &&
+           picks[count].chunk == picks->chunk && picks[count].block == picks->block + count)
+        count++;
+    return count;
+}
+
+static void fill_blocks(wbi_world *world, const order *wanted, const wbi_pick *first, uint32_t count, size_t index) {
+    for (uint32_t t = 0; t < wanted->count; t++) {
+        wbi_column_insert_blocks(&world->storage, first->chunk->by_type.items[wanted->types[t]], first->block, count,
+                                 value_of(world, wanted, t, index), stride_of(world, wanted, t));
+    }
+}
+
 static void commit(wbi_world *world, const order *wanted, wb_entity *ids) {
     wbi_reservation *reservation = &world->scratch.reservation;
     wb_entity given = wanted->place->entity;
@@ -196,13 +213,22 @@ static void commit(wbi_world *world, const order *wanted, wb_entity *ids) {
         chunk->stamps[wbi_row_of(given)] = (uint32_t)((given >> 32) - 1) * 4;
     }
     size_t index = 0;
-    for (uint32_t i = 0; i < reservation->picks.count; i++) {
-        const wbi_pick *pick = &reservation->picks.items[i];
-        wbi_slots_take(&world->storage, pick, ids ? ids + index : NULL);
-        if (!wbi_world_defers(world)) fill(world, wanted, pick, index);
-        index += size_of(pick);
+    for (uint32_t i = 0; i < reservation->picks.count;) {
+        const wbi_pick *first = &reservation->picks.items[i];
+        uint32_t whole = whole_blocks_at(reservation, i);
+        size_t start = index;
+        for (uint32_t end = i + WBI_MAX(whole, 1); i < end; i++) {
+            wbi_slots_take(&world->storage, &reservation->picks.items[i], ids ? ids + index : NULL);
+            index += size_of(&reservation->picks.items[i]);
+        }
+        if (wbi_world_defers(world)) continue;
+        if (whole) {
+            fill_blocks(world, wanted, first, whole, start);
+        } else {
+            fill(world, wanted, first, start);
+        }
     }
-    wbi_reservation_finish(reservation);
+    wbi_reservation_finish(&world->storage, reservation);
 }
 
 wb_status wbi_spawn_check_moment(const wbi_world *world) {
@@ -252,7 +278,7 @@ WBI_NOINLINE static wb_status spawn_slowly(wbi_world *world, const wb_place *giv
 WBI_INLINE const wbi_pool_entry *ready_entry(const wbi_world *world, const wb_place *place) {
     wb_type kind = WB_DEFAULT_KIND;
     uint32_t cluster = 0;
-    if (place) {
+    if (WBI_UNLIKELY(place)) {
         if (place->struct_size != sizeof *place || place->flags || place->entity ||
             place->cluster >= world->storage.clusters.capacity)
             return NULL;
@@ -264,34 +290,39 @@ WBI_INLINE const wbi_pool_entry *ready_entry(const wbi_world *world, const wb_pl
                                                                                                : NULL;
 }
 
-// Whether each type has a plain column here. Types that are equal modulo 64 might be one type twice, so they fail.
-WBI_INLINE bool are_plain(const wbi_chunk *chunk, const wb_type *types, uint32_t count) {
-    uint64_t seen = 0;
-    for (uint32_t t = 0; t < count; t++) {
-        const wbi_column *column = wbi_column_of(chunk, types[t]);
-        if (!column || column->flags & (WBI_NOT_PLAIN | WBI_HEARS_ADD) || seen & wbi_bit(types[t])) return false;
-        seen |= wbi_bit(types[t]);
+// Gives one free row of a block a value of each type, and says whether it could: each needs a plain column, and must
+// come once. Otherwise it leaves the row without any.
+WBI_INLINE bool fill_plainly(const wbi_pick *pick, size_t row, const wb_type *types, const void *const *values,
+                             uint32_t count) {
+    for (size_t t = 0; t < count; t++) {
+        wbi_column *column = wbi_column_of(pick->chunk, types[t]);
+        if (WBI_UNLIKELY(!column || column->flags & (WBI_NOT_PLAIN | WBI_HEARS_ADD) ||
+                         column->present.words[pick->block] & pick->rows)) {
+            while (t--) wbi_presence_remove(pick->chunk->by_type.items[types[t]], pick->block, pick->rows);
+            return false;
+        }
+        wbi_presence_add(column, pick->block, pick->rows);
+        wbi_plain_write(column, row, WBI_LIKELY(values) ? values[t] : NULL);
     }
-    return !chunk->loaded.flags;
+    return true;
 }
 
 wb_status wbi_spawn(wbi_world *world, const wb_place *place, const wb_type *types, const void *const *values,
                     uint32_t count, wb_entity *entity) {
     const wbi_pool_entry *entry = ready_entry(world, place);
-    if (WBI_UNLIKELY(!entry || (count && !types) || !are_plain(entry->chunk, types, count)))
+    if (WBI_UNLIKELY(!entry || (WBI_UNLIKELY(!types) && count) || entry->chunk->loaded.flags))
         return spawn_slowly(world, place, types, values, count, entity);
     wbi_chunk *chunk = entry->chunk;
     uint32_t block = wbi_lowest_bit(entry->open);
-    uint32_t row = block * 64 + wbi_lowest_bit(wbi_free_rows(chunk, block));
+    uint64_t free_rows = wbi_free_rows(chunk, block);
+    const wbi_pick pick = {chunk, free_rows & (0 - free_rows), block};
+    uint32_t row = block * 64 + wbi_lowest_bit(free_rows);
+    if (WBI_UNLIKELY(!fill_plainly(&pick, row, types, values, count)))
+        return spawn_slowly(world, place, types, values, count, entity);
+    wbi_slots_occupy(chunk, block, pick.rows);
+    world->storage.loaded_count++;
     chunk->stamps[row] += 4 + WBI_LOADED;
     if (entity) *entity = wbi_entity_at(chunk, row);
-    world->storage.loaded_count++;
-    wbi_slots_occupy(chunk, block, wbi_bit(row));
-    for (uint32_t t = 0; t < count; t++) {
-        wbi_column *column = chunk->by_type.items[types[t]];
-        wbi_bitmap_add(&column->present, block, wbi_bit(row), &column->store->chunks, chunk->index);
-        wbi_plain_write(column, row, values ? values[t] : NULL);
-    }
     return WB_OK;
 }
 

@@ -112,10 +112,10 @@ wb_status wbi_world_trim(wbi_world *world) {
     if (world->queries.open_loops.first)
         return wbi_fail(WB_ERROR_BUSY, "cannot trim the world while a loop is open: close it first");
     wbi_queries_trim(&world->queries);
+    free_scratch(world);
     wbi_storage_trim(&world->storage);
     world->epoch++;
     wbi_cascade_free(world);
-    free_scratch(world);
     return WB_OK;
 }
 

@@ -8,6 +8,7 @@ import importlib.util
 import os
 import shutil
 import subprocess
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,8 +57,10 @@ def test_a_program_may_exit_inside_a_system(runtime):
 
 
 def test_the_suite_passes_without_a_jit():
-    folder = BUILD / "aot"
-    folder.mkdir(exist_ok=True)
+    # Without a JIT, Mono's trampolines come from pools that are fixed now. The suite outgrows the defaults.
+    option = "--aot=full,ntrampolines=16384,nimt-trampolines=2048"
+    folder = BUILD / "aot" / f"{zlib.crc32(option.encode()):08x}"
+    folder.mkdir(parents=True, exist_ok=True)
     framework = Path(shutil.which("mono")).resolve().parents[1] / "lib" / "mono" / "4.5"
     assemblies = [framework / f"{name}.dll" for name in FRAMEWORK.split()]
     assemblies += [framework / "Facades" / "netstandard.dll", *SUITE.parent.glob("*.dll")]
@@ -71,8 +74,6 @@ def test_the_suite_passes_without_a_jit():
     for path in stale:
         (folder / f"{path.name}.so").unlink(missing_ok=True)
         shutil.copyfile(path, folder / path.name)
-    # Without a JIT, Mono's trampolines come from a pool that is fixed now. The suite outgrows the default of 4096.
-    option = "--aot=full,ntrampolines=16384"
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda path: output_of("mono", option, folder / path.name, MONO_PATH=str(folder)), stale))
     assert " 0 failed" in output_of("mono", "--full-aot", folder / SUITE.name, MONO_PATH=str(folder))

@@ -300,15 +300,14 @@ namespace Worldbit.Tests
         private sealed class CallingStream : MemoryStream
         {
             private readonly Scene _scene;
+            private readonly MemoryStream _source;
 
-            public CallingStream(Scene scene) => _scene = scene;
+            public CallingStream(Scene scene, params byte[] bytes) =>
+                (_scene, _source) = (scene, new MemoryStream(bytes));
 
-            public CallingStream(Scene scene, byte[] bytes) : base(bytes) => _scene = scene;
+            public override int Read(Span<byte> buffer) => _scene.CallBack() ? _source.Read(buffer) : 0;
 
-            public override int Read(byte[] buffer, int offset, int count) =>
-                _scene.CallBack() ? base.Read(buffer, offset, count) : 0;
-
-            public override void Write(byte[] buffer, int offset, int count) => _scene.CallBack();
+            public override void Write(ReadOnlySpan<byte> buffer) => _scene.CallBack();
         }
     }
 }

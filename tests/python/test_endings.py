@@ -108,6 +108,7 @@ def test_ctrl_c_at_any_moment_leaves_the_app_whole(tmp_path):
 
 
 @posix
+@pytest.mark.slow  # AddressSanitizer's own allocator can deadlock in the child of a fork.
 def test_a_program_may_exit_or_fork_in_the_middle_of_anything(run_script, tmp_path):
     printed = run_script(f"""
         import os, signal, threading, time

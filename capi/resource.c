@@ -73,7 +73,7 @@ void *wb_app_resource_object(wb_app app, wb_type type, wb_guest *guest) {
 uint64_t wb_app_resource_changes(wb_app app, wb_type type) {
     wbi_app *self;
     const wbi_app_resource *resource = find(app, type, &self);
-    return resource ? resource->changes : 0;
+    return resource ? wbi_app_resource_changes(self, resource) : 0;
 }
 
 wb_world wb_app_resource_world(wb_app app, wb_type type) {

@@ -1,9 +1,9 @@
 // snapshot.h: saving, loading, open snapshots, redefinition, and the bytes and reports that they give.
 #include "boundary.h"
 
+#include "app/redefine.h"
 #include "snapshot/frames.h"
 #include "snapshot/load.h"
-#include "snapshot/redefine.h"
 #include "snapshot/save.h"
 #include "snapshot/stillness.h"
 
@@ -185,7 +185,7 @@ wb_status wb_redefine(wb_world world, const wb_type_desc *types, uint32_t count,
                       uint32_t migration_count, wb_report *report) {
     WBI_WORLD(w, world);
     if (count) WBI_REQUIRE(types);
-    return wbi_redefine(w, types, count, migrations, migration_count, report);
+    return wbi_app_redefine(w, types, count, migrations, migration_count, report);
 }
 
 wb_status wb_report_describe(wb_report report, wb_report_info *info) {

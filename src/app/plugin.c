@@ -2,11 +2,10 @@
 #include "app/plugin.h"
 
 #include "app/app.h"
-#include "app/savepoint.h"
+#include "app/transaction.h"
 #include "app/worlds.h"
 #include "base/descriptor.h"
 #include "reflect/build.h"
-#include "world/world.h"
 
 // Its spec keeps a wb_plugin_desc.
 typedef struct plugin {
@@ -184,38 +183,9 @@ static wb_status build_in_order(wbi_app *app, wbi_spec **specs, uint32_t count) 
 }
 
 static wb_status build_all_or_none(wbi_app *app, wbi_spec **specs, uint32_t count) {
-    wbi_savepoint savepoint;
-    WBI_TRY(wbi_savepoint_take(app, &savepoint));
-    uint64_t mark = app->parts.clock;
-    bool was_paused = app->paused;
-    uint32_t context = app->context;
-    wbi_world *world = wbi_world_get(app->world);
-    uint64_t last_observer = world->observers.serial;
-    wbi_trip *requested = wbi_travel_set_aside(app);
-    app->parts.transactions++;
-    wb_status status = build_in_order(app, specs, count);
-    wbi_error failure;
-    failure.status = WB_OK;
-    wbi_note_failure(&failure, status, status);
-    if (status != WB_OK) {
-        wbi_plugins_close(app, mark, &failure);
-        wbi_parts_roll_back(app, mark);
-        wbi_parts_settle(app);
-        wbi_observers_retire_since(world, last_observer);
-        wbi_cascade_settle(world);
-        if (wbi_savepoint_restore(app, &savepoint) != WB_OK) {
-            wbi_error_format(status, "%s; and its changes to the world could not be undone: %s", failure.message,
-                             wbi_error_message());
-            failure.status = WB_OK;
-            wbi_error_keep(&failure);
-        }
-        app->paused = was_paused;
-        app->context = context;
-    }
-    app->parts.transactions--;
-    wbi_travel_put_back(app, requested, status != WB_OK);
-    wbi_savepoint_free(&savepoint);
-    return wbi_error_raise(&failure);
+    wbi_transaction transaction;
+    WBI_TRY(wbi_transaction_begin(&transaction, app));
+    return wbi_transaction_end(&transaction, build_in_order(app, specs, count));
 }
 
 static wb_status share_plugin(const wbi_part *part, wbi_app *play) {

@@ -16,10 +16,20 @@ void wbi_app_resources_free(wbi_app *app) {
     wbi_worlds_destroy(all->home);
 }
 
-void wbi_app_resources_forget_types(wbi_app *app) {
+void wbi_app_resources_follow(wbi_app *app, wb_world previous) {
     for (uint32_t type = 0; type < app->resources.by_type.capacity; type++) {
-        if (app->resources.by_type.items[type]) app->resources.by_type.items[type]->desc = NULL;
+        wbi_app_resource *resource = app->resources.by_type.items[type];
+        if (!resource) continue;
+        const wbi_type *former = wbi_registry_peek(wbi_worlds_registry(previous), type);
+        resource->desc = NULL;
+        resource->changes += wbi_worlds_rewrites(previous, type) +
+                             (former && (wbi_type_has(former, WB_TYPE_WORLD_SCOPE) || former->holds_entities));
     }
+}
+
+uint64_t wbi_app_resource_changes(const wbi_app *app, const wbi_app_resource *resource) {
+    return resource->changes + wbi_worlds_rewrites(app->world, resource->type) +
+           wbi_worlds_rewrites(app->resources.home, resource->type);
 }
 
 static WBI_NOINLINE wbi_app_resource *refresh(wbi_app *app, wb_type type) {

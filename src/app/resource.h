@@ -17,8 +17,8 @@ typedef struct wbi_app_resource {
     wb_type type;
     const wb_type_desc *desc; // The current world's, as of the last time that the home was brought up to date.
     wbi_definition *definition;
-    wbi_part *insertion; // Its spec's `user` is the object.
-    uint64_t changes;
+    wbi_part *insertion;        // Its spec's `user` is the object.
+    uint64_t changes;           // Made through the app, or by travel. The world and the home count their own rewrites.
     wb_resource_desc undefined; // Describes it while it has no definition.
 } wbi_app_resource;
 
@@ -32,7 +32,10 @@ wb_status wbi_app_resources_init(wbi_app *app);
 void wbi_app_resources_free(wbi_app *app);
 
 // Call it when the app's world has changed.
-void wbi_app_resources_forget_types(wbi_app *app);
+void wbi_app_resources_follow(wbi_app *app, wb_world previous);
+
+// It grows with whatever may have changed the resource.
+uint64_t wbi_app_resource_changes(const wbi_app *app, const wbi_app_resource *resource);
 
 // The resource of a type, which stays where it is; or NULL, with the last error set.
 wbi_app_resource *wbi_app_resource_find(wbi_app *app, wb_type type);

@@ -159,7 +159,7 @@ static wb_status fill_world(wbi_app *app, wbi_trip *trip, wbi_part *level, wbi_r
 static wb_world make_current(wbi_app *app, wb_world next, wbi_error *failure) {
     wb_world previous = app->world;
     app->world = next;
-    wbi_app_resources_forget_types(app);
+    wbi_app_resources_follow(app, previous);
     WBI_EACH_PART(part, app, NULL) {
         if (part->sort->follow) wbi_note_failure(failure, part->sort->follow(part), WB_PARTIAL_CALLBACK);
     }

@@ -3,6 +3,7 @@
 
 #include "app/app.h"
 #include "reflect/value.h"
+#include "snapshot/redefine.h"
 #include "world/world.h"
 
 #include <worldbit/checkpoint.h>
@@ -23,7 +24,7 @@ static wb_status remap_app(wbi_world *world, wbi_entity_map_fn map, void *user) 
         wbi_resource *resource = home->resources.by_type.entries[i].value;
         if (!resource || !resource->type->holds_entities) continue;
         if (!wbi_value_would_change(&home->heap, resource->type, resource->value, map, user)) continue;
-        WBI_TRY(wbi_value_map_entities(&home->heap, resource->type, wbi_resource_touch(resource), map, user));
+        WBI_TRY(wbi_value_map_entities(&home->heap, resource->type, wbi_resource_rewrite(resource), map, user));
     }
     return WB_OK;
 }
@@ -105,6 +106,11 @@ static wb_status check_ids(const wbi_registry *to, const wbi_registry *from) {
     return WB_OK;
 }
 
+uint64_t wbi_worlds_rewrites(wb_world world, wb_type type) {
+    const wbi_resource *resource = wbi_map_get(&world_of(world)->resources.by_type, type);
+    return resource ? resource->rewrites : 0;
+}
+
 bool wbi_worlds_hold_any(wb_world world, const wb_type *types, uint32_t count) {
     const wbi_storage *storage = &world_of(world)->storage;
     for (uint32_t i = 0; i < count; i++) {
@@ -114,6 +120,28 @@ bool wbi_worlds_hold_any(wb_world world, const wb_type *types, uint32_t count) {
         }
     }
     return false;
+}
+
+static wb_status accept_by_name(void *user, const wb_migration *migration) {
+    (void)user;
+    (void)migration;
+    return WB_OK;
+}
+
+// The home follows whatever does not fit, since its values have had their say; see redefine.c.
+static wb_status redefine_in(wbi_world *target, const wb_type_desc *descs, uint32_t count) {
+    const wbi_map *resources = &target->resources.by_type;
+    wb_migration_desc *hooks = wbi_alloc(&target->allocator, resources->count * sizeof *hooks);
+    if (!hooks) return WB_ERROR_MEMORY;
+    uint32_t hook_count = 0;
+    for (uint32_t i = 0; !target->app && i < resources->capacity; i++) {
+        const wbi_resource *resource = resources->entries[i].value;
+        if (resource && resource->present)
+            hooks[hook_count++] = (wb_migration_desc){sizeof *hooks, resource->type->id, accept_by_name};
+    }
+    wb_status status = wbi_redefine(target, descs, count, hooks, hook_count, NULL);
+    wbi_free(&target->allocator, hooks);
+    return status;
 }
 
 wb_status wbi_worlds_mirror_types(wb_world to, wb_world from) {
@@ -130,7 +158,7 @@ wb_status wbi_worlds_mirror_types(wb_world to, wb_world from) {
         renamed |= known && strcmp(known->desc.name, descs[i].name) != 0;
     }
     wb_status status = renamed ? WB_ERROR_EXISTS : wbi_world_register(target, descs, count, NULL, true);
-    if (status == WB_ERROR_EXISTS) status = wb_redefine(to, descs, count, NULL, 0, NULL);
+    if (status == WB_ERROR_EXISTS) status = redefine_in(target, descs, count);
     wbi_free(&target->allocator, descs);
     return status;
 }
@@ -178,7 +206,7 @@ wb_status wbi_worlds_share_hooks(wb_world to, wb_world from) {
     const wbi_world *source = world_of(from);
     for (wb_type type = WB_BOOL; type < source->registry.types.count; type++) {
         const wbi_observer *hooks = wbi_hooks_of(source, type);
-        if (hooks) WBI_TRY(share_hooks(world_of(to), hooks, type));
+        if (hooks && !wbi_hooks_of(world_of(to), type)) WBI_TRY(share_hooks(world_of(to), hooks, type));
     }
     return WB_OK;
 }
@@ -218,7 +246,7 @@ static wb_status hand_over(wb_world to, wb_world from, wb_type type, const void 
 }
 
 wb_status wbi_worlds_copy_resource(wb_world to, wb_world from, wb_type type) {
-    return hand_over(to, from, type, wb_resource_get(from, type), false);
+    return hand_over(to, from, type, wbi_resource_of(world_of(from), type)->value, false);
 }
 
 wb_status wbi_worlds_forward_events(wb_world to, wb_world from, wb_type event, const void *events, uint32_t begin,

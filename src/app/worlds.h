@@ -25,13 +25,16 @@ bool wbi_worlds_frozen(wb_world world);
 
 const wbi_registry *wbi_worlds_registry(wb_world world);
 
+// How often a load, a restore or the like has rewritten the resource; 0 if the world lacks it.
+uint64_t wbi_worlds_rewrites(wb_world world, wb_type type);
+
 // Whether a loaded entity has one of these types.
 bool wbi_worlds_hold_any(wb_world world, const wb_type *types, uint32_t count);
 
 // Registers or redefines types in `to`, until it has each type of `from` under the same id.
 wb_status wbi_worlds_mirror_types(wb_world to, wb_world from);
 
-// Gives the types of `to` the hooks that they have in `from`. A release function runs when its last world lets go.
+// Gives the types of `to` that have no hooks those of `from`. A release function runs when its last world lets go.
 wb_status wbi_worlds_share_hooks(wb_world to, wb_world from);
 
 // Makes each of two handles name the other's observer, and swaps the two variables to match.

@@ -147,11 +147,8 @@ static wb_status diff_resources(differ *d) {
     for (wb_type id = WB_FIRST_USER_TYPE; id < world->registry.types.count; id++) {
         const wbi_resource *resource = wbi_map_get(&world->resources.by_type, id);
         if (!resource || !wbi_scope_hashes(d->base->scope, resource->type)) continue;
-        const void *then = NULL;
-        for (uint32_t i = 0; i < d->base->resource_count; i++) {
-            if (d->base->resources[i].type->id == id) then = d->base->resources[i].value;
-        }
-        if (then ? resource->present && are_equal(d, resource->type, then, resource->value) : !resource->present)
+        const wbi_saved_resource *then = wbi_saved_resource_of(d->base, id);
+        if (then ? resource->present && are_equal(d, resource->type, then->value, resource->value) : !resource->present)
             continue;
         WBI_TRY(wbi_schemas_add(&d->recorder.schemas, resource->type));
         WBI_TRY(wbi_array_expect(&world->allocator, &d->resources, 1));

@@ -63,6 +63,13 @@ const wbi_saved_column *wbi_saved_column_of(const wbi_saved_chunk *chunk, wb_typ
     return at < chunk->column_count && chunk->columns[at].type->id == type ? &chunk->columns[at] : NULL;
 }
 
+const wbi_saved_resource *wbi_saved_resource_of(const wbi_image *image, wb_type type) {
+    for (uint32_t i = 0; i < image->resource_count; i++) {
+        if (image->resources[i].type->id == type) return &image->resources[i];
+    }
+    return NULL;
+}
+
 uint64_t wbi_rows_unchanged(const wbi_chunk *chunk, const wbi_saved_chunk *saved, uint32_t block) {
     if (!saved || saved->kinds[block] != chunk->kinds[block]) return 0;
     uint64_t rows = chunk->loaded.present.words[block];

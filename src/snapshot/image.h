@@ -104,6 +104,9 @@ WBI_INLINE const wbi_saved_chunk *wbi_saved_chunk_at(const wbi_image *image, uin
 // NULL if the chunk is NULL or has no such column.
 const wbi_saved_column *wbi_saved_column_of(const wbi_saved_chunk *chunk, wb_type type);
 
+// NULL if the resource was not present.
+const wbi_saved_resource *wbi_saved_resource_of(const wbi_image *image, wb_type type);
+
 // A present row's value.
 uint8_t *wbi_saved_value(const wbi_saved_column *column, uint32_t row);
 

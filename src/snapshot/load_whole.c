@@ -103,13 +103,13 @@ static void replace_resources(const wbi_load *load) {
     wbi_world *world = load->world;
     for (uint32_t i = 0; i < world->resources.by_type.capacity; i++) {
         wbi_resource *resource = world->resources.by_type.entries[i].value;
-        if (!resource || !resource->present || wbi_type_has(resource->type, WB_TYPE_TRANSIENT)) continue;
-        wbi_resource_assign(world, resource, NULL);
-        resource->present = false;
+        if (resource && !wbi_type_has(resource->type, WB_TYPE_TRANSIENT)) wbi_resource_reset(world, resource);
     }
     for (uint32_t i = 0; i < load->snapshot->types.count; i++) {
         const wbi_binding *binding = &load->bindings[i];
-        if (binding->resource) wbi_resource_assign(world, wbi_resource_of(world, binding->type->id), binding->resource);
+        if (!binding->resource) continue;
+        void *value = wbi_resource_rewrite(wbi_resource_of(world, binding->type->id));
+        wbi_value_assign(&world->heap, binding->type, value, binding->resource);
     }
     world->random.seed = world->config.seed = load->snapshot->info.seed;
     world->random.streams.count = wbi_stored_streams(load->snapshot, world->random.streams.items);

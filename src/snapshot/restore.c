@@ -181,19 +181,14 @@ static void restore_chunk(restoring *r, wbi_chunk *chunk, const wbi_saved_chunk 
     }
 }
 
-static void restore_resources(restoring *r) {
-    const wbi_map *resources = &r->world->resources.by_type;
-    for (uint32_t i = 0; i < resources->capacity; i++) {
-        wbi_resource *resource = resources->entries[i].value;
-        if (!resource || !resource->present || !wbi_scope_has_type(r->image->scope, resource->type)) continue;
-        wbi_resource_assign(r->world, resource, NULL);
-        resource->present = false;
-    }
-    for (uint32_t i = 0; i < r->image->resource_count; i++) {
-        const wbi_saved_resource *saved = &r->image->resources[i];
-        wbi_resource *resource = wbi_map_get(resources, saved->type->id);
+// One that is the same in the image is left alone, so it does not count as changed.
+static void restore_resource(restoring *r, wbi_resource *resource) {
+    const wbi_saved_resource *saved = wbi_saved_resource_of(r->image, resource->type->id);
+    if (!saved) {
+        wbi_resource_reset(r->world, resource);
+    } else if (!resource->present || memcmp(resource->value, saved->value, saved->type->size) != 0) {
         wbi_values_release(&r->world->heap, resource->type, resource->value, 1);
-        adopt(r, saved->type, memcpy(wbi_resource_touch(resource), saved->value, saved->type->size));
+        adopt(r, saved->type, memcpy(wbi_resource_rewrite(resource), saved->value, saved->type->size));
     }
 }
 
@@ -234,7 +229,10 @@ static void overwrite(restoring *r) {
     }
     wbi_storage_reindex(storage);
     wbi_objects_retire_all(world, true);
-    restore_resources(r);
+    for (uint32_t i = 0; i < world->resources.by_type.capacity; i++) {
+        wbi_resource *resource = world->resources.by_type.entries[i].value;
+        if (resource && wbi_scope_has_type(image->scope, resource->type)) restore_resource(r, resource);
+    }
     for (uint32_t i = 0; i < world->channels.by_type.capacity; i++) {
         wbi_channel *channel = world->channels.by_type.entries[i].value;
         if (channel && wbi_scope_has_type(image->scope, channel->kept.type)) restore_channel(r, channel);

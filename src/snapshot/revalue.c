@@ -115,7 +115,7 @@ static wb_status prepare_holding(revaluer *v, retyping *t, holding one, bool kee
 
 static wb_status prepare_resource(revaluer *v, retyping *t, wbi_resource *resource) {
     WBI_TRY(plan_exchange(v, (void *)&resource->type, (const void *)&t->to, sizeof(wbi_type *)));
-    WBI_TRY(plan_exchange(v, &resource->version, &(uint64_t){resource->version + 1}, sizeof(uint64_t)));
+    WBI_TRY(plan_exchange(v, &resource->rewrites, &(uint64_t){resource->rewrites + 1}, sizeof(uint64_t)));
     WBI_TRY(wbi_array_expect(&v->world->allocator, &t->holdings, 1));
     holding one = {&resource->value, wbi_alloc(&v->world->allocator, t->to->size), 1, 0, true, resource->present};
     return prepare_holding(v, t, one, resource->present);

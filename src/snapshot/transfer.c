@@ -174,7 +174,7 @@ static void rewrite(transfer *t, const mention *found) {
     if (is_link) wbi_links_remove_row(storage, column, found->row);
     rewrite_value(t, found->type, found->value);
     if (!column) {
-        wbi_resource_touch(wbi_resource_of(t->world, found->type->id));
+        wbi_resource_rewrite(wbi_resource_of(t->world, found->type->id));
         return;
     }
     if (is_link) {

@@ -42,3 +42,9 @@ void wbi_resource_assign(wbi_world *world, wbi_resource *resource, const void *v
     wbi_value_assign(&world->heap, resource->type, wbi_resource_touch(resource),
                      value ? value : resource->type->initial);
 }
+
+void wbi_resource_reset(wbi_world *world, wbi_resource *resource) {
+    if (!resource->present) return;
+    wbi_value_assign(&world->heap, resource->type, wbi_resource_rewrite(resource), resource->type->initial);
+    resource->present = false;
+}

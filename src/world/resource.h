@@ -9,7 +9,7 @@ typedef struct wbi_resource {
     const wbi_type *type;
     void *value;
     bool present; // It was set or handed out writable. Until then it is its default, and is neither saved nor hashed.
-    uint64_t version; // Grows with each change.
+    uint64_t rewrites; // By a load, a restore, a transfer or a redefinition, which its users do not see happen.
 } wbi_resource;
 
 typedef struct wbi_resources {
@@ -25,14 +25,22 @@ void wbi_resources_free(wbi_world *world);
 // NULL, with WB_ERROR_TYPE as the last error, if the type is no resource.
 wbi_resource *wbi_resource_of(const wbi_world *world, wb_type type);
 
-// Counts a change, and returns the value to write.
+// Returns the value to write.
 WBI_INLINE void *wbi_resource_touch(wbi_resource *resource) {
     resource->present = true;
-    resource->version++;
     return resource->value;
+}
+
+// The same, for one of its `rewrites`.
+WBI_INLINE void *wbi_resource_rewrite(wbi_resource *resource) {
+    resource->rewrites++;
+    return wbi_resource_touch(resource);
 }
 
 // Copies a value in; the default if that is NULL.
 void wbi_resource_assign(wbi_world *world, wbi_resource *resource, const void *value);
+
+// Rewrites it to be as if it had never been changed.
+void wbi_resource_reset(wbi_world *world, wbi_resource *resource);
 
 #endif

@@ -275,3 +275,25 @@ def test_a_plugin_that_raises_leaves_nothing_behind(app):
         app.add_plugin(broken)
     assert (app.world.hash(), app.plugins(), app.systems()) == before
     assert app.resource(Score).value == 0
+
+
+def test_a_redefinition_gives_an_app_scoped_resource_to_its_hook() -> None:
+    @wb.resource(name="Purse")
+    class Coins:
+        owner: str = ""
+        amount: int = 0
+
+    @wb.resource(name="Purse")
+    class Notes:
+        owner: str = ""
+        amount: wb.u8 = 0
+
+    def exchange(migration: wb.Migration) -> None:
+        migration.value.amount = migration.stored.amount // 10
+
+    app = wb.App(Coins, standard_plugins=False)
+    app.set_resource(Coins("Ada", 300))
+    with pytest.raises(wb.MigrationError, match="amount is 300"):
+        app.world.redefine(Notes)
+    app.world.redefine(Notes, migrations={Notes: exchange})
+    assert (app.resource(Notes).owner, app.resource(Notes).amount) == ("Ada", 30)

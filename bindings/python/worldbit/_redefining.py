@@ -36,19 +36,45 @@ def redefine(world: Registry, types: tuple[object, ...], migrations: Migrations 
     results = _rehearse(world, schemas, hooks) if hooks else []
     report = _perform(world, schemas, dict.fromkeys(hooks, lambda given: None))
     for name, entity, value in results:
-        layout = world._codec(name)
-        overwrite(world, layout, layout.encode(world, (value,)), _address(world, layout, entity))
+        holder = _app_holder(world, world._find(name)) if entity is None else None
+        _write(world if holder is None else holder, name, entity, value)
     world._install_hooks(schemas)
     return report
 
 
-def _perform(world: Registry, schemas: list[Schema], hooks: Mapping[str, Callable[[StructAt], object]]) -> Report:
-    def present_id(name: str) -> int:
-        names = next(((schema.name, *schema.was) for schema in schemas if schema.name == name), (name,))
-        return next(filter(None, map(world._find_exactly, names)), 0) or world._find(name)
+def _present_id(world: Registry, schemas: list[Schema], name: str) -> int:
+    names = next(((schema.name, *schema.was) for schema in schemas if schema.name == name), (name,))
+    return next(filter(None, map(world._find_exactly, names)), 0) or world._find(name)
 
+
+def _app_holder(world: Registry, type_id: int) -> Registry | None:
+    """The world in which an app keeps this type's value, if it is an app-scoped resource."""
+    app = _native.wb_world_app(world._handle)
+    handle = _native.wb_app_resource_world(app, type_id) if app else 0
+    if not handle or handle == world._handle:
+        return None
+    holder = Registry._wrap(handle, owns=False)
+    holder._classes = dict(world._classes)
+    return holder
+
+
+def _write(world: Registry, name: str, entity: int | None, value: object) -> None:
+    layout = world._codec(name)
+    overwrite(world, layout, layout.encode(world, (value,)), _address(world, layout, entity))
+
+
+def _lend_app_value(world: Registry, trial: Registry, type_id: int) -> None:
+    """A clone lacks the app-scoped resources, so it is given a copy of this one."""
+    holder = _app_holder(world, type_id)
+    if holder is not None:
+        name = holder._read_type(type_id)[0].name
+        layout = holder._codec(name)
+        _write(trial, name, None, layout.decode(holder, _address(holder, layout, None)))
+
+
+def _perform(world: Registry, schemas: list[Schema], hooks: Mapping[str, Callable[[StructAt], object]]) -> Report:
     table = descriptors(schemas)
-    with hook_table(world, {present_id(name): hook for name, hook in hooks.items()}) as listed:
+    with hook_table(world, {_present_id(world, schemas, name): hook for name, hook in hooks.items()}) as listed:
         report = reported(world, _native.wb_redefine, _abi.struct_table(table), len(table), *listed)
     world._use_classes(schemas)
     return report
@@ -66,6 +92,8 @@ def _rehearse(world: Registry, schemas: list[Schema], hooks: Migrations) -> list
 
     results = []
     try:
+        for name in hooks:
+            _lend_app_value(world, trial, _present_id(world, schemas, name))
         _perform(trial, schemas, {name: recorder(name) for name in hooks})
         for name, migration in pending:
             layout = trial._codec(name)

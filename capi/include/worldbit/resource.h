@@ -63,7 +63,8 @@ WB_API wb_status wb_app_resource_set(wb_app app, wb_type type, const void *value
 /// by which a binding knows its own objects.
 WB_API void *wb_app_resource_object(wb_app app, wb_type type, wb_guest *guest);
 
-/// How often the resource was changed through the app. Compare it with an earlier answer.
+/// A number that grows when the app sets the resource or hands it out writable, and when a load, a restore, a delta, a
+/// transfer, a redefinition or a travel rewrites it. Compare it with an earlier answer.
 WB_API uint64_t wb_app_resource_changes(wb_app app, wb_type type);
 
 /// The world that the strings and lists in the resource's values belong to, for the calls of value.h: the current one,

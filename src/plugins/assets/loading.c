@@ -2,6 +2,8 @@
 // while its own run, which keeps it alive, and is looked up anew after any others.
 #include "plugins/assets/plugin.h"
 
+#include <stdio.h>
+
 static wb_status check_idle(const wbi_asset *asset) {
     if (!asset->finishing) return WB_OK;
     return wbi_fail(WB_ERROR_CYCLE, "the asset \"%s\" is in the middle of its own loader: break the cycle",
@@ -10,8 +12,11 @@ static wb_status check_idle(const wbi_asset *asset) {
 
 wb_status wbi_asset_outcome(const wbi_asset *asset) {
     if (asset->failure == WB_OK) return WB_OK;
-    return wbi_fail(asset->failure, "the asset \"%s\": %s", wbi_asset_path(asset),
-                    asset->message ? asset->message : wbi_status_name(asset->failure));
+    const char *cause = asset->message ? asset->message : wbi_status_name(asset->failure);
+    char subject[WBI_MESSAGE_SIZE];
+    (void)snprintf(subject, sizeof subject, "the asset \"%s\"", wbi_asset_path(asset));
+    if (strncmp(cause, subject, strlen(subject)) == 0) return wbi_fail(asset->failure, "%s", cause);
+    return wbi_fail(asset->failure, "%s: %s", subject, cause);
 }
 
 static wb_status tell(const wbi_assets *self, const wbi_asset *asset) {

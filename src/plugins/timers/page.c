@@ -145,7 +145,7 @@ static wb_status spawn_page(const wbi_timers *self, const unborn_page *page, con
     uint32_t count = 1;
     if (page->clock == WBI_CLOCK_FIXED) types[count++] = self->on_fixed_clock;
     if (parent && parent->is_abstract) types[count++] = WB_ABSTRACT;
-    const wb_place place = {sizeof place, self->types[WBI_TIMERS_KIND], page->cluster};
+    const wb_place place = {sizeof place, self->types[WBI_TIMERS_KIND], page->cluster, WB_PLACE_IN_CLUSTER};
     wb_status status = wb_spawn(world, &place, types, values, count, entity);
     return status < WB_OK || !parent ? status : wbi_adopt(world, entity, 1, &parent->entity, status);
 }

@@ -10,10 +10,9 @@ static wb_status start(wbi_timers *self, wbi_timer timer, wb_type event, int32_t
     wb_world world = self->service.world;
     wb_world_info info = {.struct_size = sizeof info};
     WBI_TRY(wb_world_describe(world, &info));
-    wbi_owner owner = {0};
+    wbi_owner owner = {.cluster = (uint32_t)info.default_cluster};
     timer.tied = timer.entity != 0;
     if (timer.tied) WBI_TRY(wbi_owner_find(world, timer.entity, &owner));
-    if (!owner.cluster) owner.cluster = (uint32_t)info.default_cluster;
     if (!timer.tied && (event || follows))
         return wbi_fail(WB_ERROR_ARGUMENT, "`%s` needs an `entity`: give one", event ? "event" : "follow");
     WBI_TRY(wbi_event_name_store(world, event, &timer.event));

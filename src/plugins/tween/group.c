@@ -116,3 +116,20 @@ wb_status wbi_tween_group(wbi_tweens *self, const wb_argument *members, bool in_
     wbi_free(&self->service.allocator, r.ids);
     return status;
 }
+
+wb_status wbi_tween_joined(void *user, const wb_notice *notice) {
+    (void)user;
+    wb_world world = notice->world;
+    wbi_tweens *self = wb_app_resource_object(wb_world_app(world), wb_type_find(world, "wb.Tween"), NULL);
+    if (!self || notice->reason != WB_REASON_CHANGE) return WB_OK;
+    const wb_list *list = wb_get(world, notice->new_target, self->types[WBI_TWEEN_GROUP]);
+    uint32_t count = 0;
+    const wbi_tween_member *members = list ? wb_list_items(world, *list, self->types[WBI_TWEEN_MEMBER], &count) : NULL;
+    for (uint32_t i = 0; members && i < count; i++) {
+        const uint32_t at = (self->next_member + i) % count;
+        if (members[at].tween != notice->entity) continue;
+        self->next_member = at + 1;
+        return WB_OK;
+    }
+    return wb_unlink(world, notice->entity, notice->type, notice->new_target);
+}

@@ -78,6 +78,14 @@ static wb_status tick_fixed(void *user, void *const *args) {
     return wbi_tweens_tick(args[0], WBI_CLOCK_FIXED);
 }
 
+static wb_status observe_joining(wb_app app, wb_type in_group) {
+    const wb_query_desc any = {sizeof any, .flags = WB_QUERY_DISABLED | WB_QUERY_ABSTRACT | WB_QUERY_INACTIVE};
+    const wb_observer_desc desc = {sizeof desc, WB_ON_RELATION_SET, in_group, .query = &any,
+                                   .callback = wbi_tween_joined};
+    wb_observer observer;
+    return wb_app_observe(app, &desc, &observer);
+}
+
 static wb_status build(void *user, wb_app app) {
     (void)user;
     wb_type ids[WBI_TWEEN_TYPE_COUNT];
@@ -91,6 +99,7 @@ static wb_status build(void *user, wb_app app) {
     if (!self) return wb_last_status();
     memcpy(self->types, ids, sizeof ids);
     self->on_fixed_clock = on_fixed_clock;
+    WBI_TRY(observe_joining(app, ids[WBI_TWEEN_IN_GROUP]));
     static const wb_system_fn ticks[WBI_CLOCK_COUNT] = {tick_frame, tick_fixed};
     return wbi_clocks_attach(&self->service, "Tween", ticks, (wb_type[]){ids[WBI_TWEEN_TIMING], on_fixed_clock});
 }

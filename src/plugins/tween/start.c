@@ -25,7 +25,7 @@ static wb_status spawn_unlinked(const wbi_tweens *self, const wbi_tween_facts *f
     uint32_t type_count = detail ? 3 : 2;
     if (facts->clock == WBI_CLOCK_FIXED) types[type_count++] = self->on_fixed_clock;
     if (facts->owner.is_abstract) types[type_count++] = WB_ABSTRACT;
-    const wb_place place = {sizeof place, self->types[WBI_TWEEN_KIND], facts->owner.cluster};
+    const wb_place place = {sizeof place, self->types[WBI_TWEEN_KIND], facts->owner.cluster, WB_PLACE_IN_CLUSTER};
     return wb_spawn_many(self->service.world, &place, types, values, strides, type_count, ids, count);
 }
 

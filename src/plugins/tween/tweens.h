@@ -93,6 +93,7 @@ typedef struct wbi_tweens {
     WBI_ARRAY(wb_type) triggers;
     wbi_tween_ids ended;
     wbi_tween_ids listed; // The last result that was a buffer.
+    uint32_t next_member; // Where in its group the next tween to join one probably is.
 } wbi_tweens;
 
 // The optional arguments of the methods that start a tween.
@@ -157,6 +158,9 @@ wb_status wbi_tweens_spawn(wbi_tweens *self, const wbi_tween_facts *facts, uint3
 // group.c.
 wb_status wbi_tween_group(wbi_tweens *self, const wb_argument *members, bool in_sequence,
                           const wbi_tween_options *options, wb_entity *group);
+
+// The observer of a link to a group. A copy of a member has one that no group knows of, and loses it.
+wb_status wbi_tween_joined(void *user, const wb_notice *notice);
 
 // lookup.c. Every method and system begins with wbi_tweens_sync.
 void wbi_tweens_sync(wbi_tweens *self);

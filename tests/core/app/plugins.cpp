@@ -134,6 +134,37 @@ TEST(Plugins, AFailedBuildTakesBackWhatItSetOnTheWorldItself) {
     EXPECT_EQ(app.info().context, WB_CONTEXT_GAME);
 }
 
+TEST(Plugins, AFailedBuildBringsBackHooksAndWhatItSwitchedOnOrOff) {
+    Log log;
+    Ids hooked;
+    Ids observed;
+    Ids dropped;
+    App app;
+    app.add(logger(log, "on"));
+    app.add(logger(log, "off"));
+    ASSERT_OK(wb_system_set_enabled(app, "off", 0));
+    for (const wb_type type : {POSITION, VELOCITY}) wbtest::hook(app.world(), type, wbtest::collect(hooked));
+    const wb_observer observer = wbtest::observe(app.world(), WB_ON_ADD, POSITION, wbtest::collect(observed));
+    const Plugin inner{"inner", [&](wb_app) {
+                           wbtest::hook(app.world(), POSITION, wbtest::collect(dropped));
+                           return wb_fail(WB_ERROR_IO, "no");
+                       }};
+    const Plugin meddler{"meddler", [&](wb_app to) {
+                             EXPECT_OK(wb_system_set_enabled(to, "on", 0));
+                             EXPECT_OK(wb_system_set_enabled(to, "off", 1));
+                             EXPECT_OK(wb_observer_set_enabled(observer, 0));
+                             EXPECT_OK(wb_type_set_hooks(app.world(), VELOCITY, nullptr));
+                             return add_plugins(to, {inner});
+                         }};
+    EXPECT_FAILS(add_plugins(app, {meddler}), WB_ERROR_IO, "meddler");
+    const wb_entity entity = spawn(app.world());
+    app.update();
+    EXPECT_EQ(log, Log{"on"});
+    EXPECT_EQ(hooked, (Ids{entity, entity}));
+    EXPECT_EQ(observed, Ids{entity});
+    EXPECT_EQ(dropped, Ids{});
+}
+
 TEST(Plugins, OneWhoseFinishFailsIsRemoved) {
     Log log;
     App app;

@@ -1,5 +1,6 @@
 // Resources: scopes, defaults, live objects, and event resources.
 #include "app.hpp"
+#include <utility>
 
 using namespace apptest;
 
@@ -122,6 +123,74 @@ TEST(Resources, AnAppScopedValueFollowsARedefinition) {
     const wb_type_desc wider = data_type("Score", WB_CATEGORY_RESOURCE, 16, fields);
     ASSERT_OK(wb_redefine(app.world(), &wider, 1, nullptr, 0, nullptr));
     EXPECT_EQ(static_cast<const int64_t *>(wb_app_resource_get(app, SCORE))[1], 42);
+}
+
+TEST(Resources, AnAppScopedValueThatDoesNotFitRefusesARedefinitionOrGoesToItsHook) {
+    App app;
+    app.resource(SCORE) = 300;
+    ASSERT_OK(wb_string_assign(wb_app_resource_world(app, PROFILE), &app.resource<Profile>(PROFILE).name, "Ada", 3));
+    const uint64_t hash = hash_of(app.world());
+    const wb_field_desc value[] = {field("value", 0, WB_U8)}, name[] = {field("name", 0, WB_STRING)};
+    const wb_type_desc smaller[] = {data_type("Score", WB_CATEGORY_RESOURCE, 1, value),
+                                    data_type("Profile", WB_CATEGORY_RESOURCE, 8, name)};
+    EXPECT_FAILS(wb_redefine(app.world(), smaller, 2, nullptr, 0, nullptr), WB_ERROR_MIGRATION, "Score.value is 300");
+    EXPECT_EQ(app.resource(SCORE), 300);
+    const wb_migration_desc tenth{sizeof tenth, SCORE, [](void *, const wb_migration *one) -> wb_status {
+                                      *static_cast<uint8_t *>(one->value) =
+                                          *static_cast<const int32_t *>(one->stored_value) / 10;
+                                      return WB_OK;
+                                  }};
+    ASSERT_OK(wb_redefine(app.world(), smaller, 2, &tenth, 1, nullptr));
+    EXPECT_EQ(hash_of(app.world()), hash);
+    ASSERT_OK(add_level(app, "next"));
+    app.go("next");
+    EXPECT_EQ(app.resource<uint8_t>(SCORE), 30);
+    EXPECT_STREQ(wb_string_text(wb_app_resource_world(app, PROFILE), app.resource<wb_string>(PROFILE), nullptr), "Ada");
+}
+
+TEST(Resources, ARedefinitionWithoutMemoryKeepsAnAppScopedValue) {
+    const wb_field_desc name[] = {field("name", 0, WB_STRING)};
+    const wb_type_desc smaller = data_type("Profile", WB_CATEGORY_RESOURCE, 8, name);
+    for (int64_t allowed = 0, failures = 1; failures; allowed++) {
+        App app;
+        const wb_world home = wb_app_resource_world(app, PROFILE);
+        ASSERT_OK(wb_string_assign(home, &app.resource<Profile>(PROFILE).name, "Ada", 3));
+        const uint64_t hash = hash_of(app.world());
+        app.memory.fail_after(allowed, true);
+        const wb_status status = wb_redefine(app.world(), &smaller, 1, nullptr, 0, nullptr);
+        app.memory.stop_failing();
+        failures = app.memory.failures();
+        ASSERT_EQ(wb_type_describe(app.world(), PROFILE)->size, status < WB_OK ? sizeof(Profile) : 8);
+        ASSERT_EQ(hash_of(app.world()), hash);
+        ASSERT_STREQ(wb_string_text(home, app.resource<wb_string>(PROFILE), nullptr), "Ada") << allowed;
+    }
+}
+
+TEST(Resources, WhateverReplacesAValueCountsAsAChange) {
+    App app;
+    uint64_t seen = 0;
+    const auto has_changed = [&] {
+        const uint64_t before = std::exchange(seen, wb_app_resource_changes(app, WAVE));
+        return seen > before;
+    };
+    app.resource(WAVE) = 1;
+    wb_checkpoint mark = 0;
+    ASSERT_OK(wb_checkpoint_create(app.world(), nullptr, &mark));
+    const std::string file = saved(app.world());
+    EXPECT_TRUE(has_changed());
+    ASSERT_OK(wb_restore(app.world(), mark, 0));
+    EXPECT_FALSE(has_changed());
+    app.resource(WAVE) = 2;
+    EXPECT_TRUE(has_changed());
+    ASSERT_OK(wb_restore(app.world(), mark, 0));
+    EXPECT_TRUE(has_changed());
+    ASSERT_OK(wb_load(app.world(), file.data(), file.size(), nullptr, nullptr));
+    EXPECT_TRUE(has_changed());
+    const uint64_t score_changes = wb_app_resource_changes(app, SCORE);
+    ASSERT_OK(add_level(app, "next"));
+    app.go("next");
+    EXPECT_TRUE(has_changed());
+    EXPECT_EQ(wb_app_resource_changes(app, SCORE), score_changes);
 }
 
 TEST(EventResources, TheyShowThisFramesEvents) {

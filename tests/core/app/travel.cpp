@@ -283,3 +283,26 @@ TEST(Travel, NoWorldOfAnAppIsDestroyedUnderACallThatIsInsideIt) {
     for (const wb_world world : {parked, wb_app_resource_world(app, SCORE)})
         EXPECT_OK(wb_save_stream(world, nullptr, meddle, &owner));
 }
+
+TEST(Travel, ASystemsRelationTargetIsAnIdThatAHookRenews) {
+    App app;
+    spawn(app.world());
+    wb_entity hero = spawn(app.world());
+    ASSERT_OK(wb_link(app.world(), spawn(app.world()), WB_CHILD_OF, hero));
+    uint32_t children = 0;
+    const auto install = [&](decltype(wb_system_add) how) {
+        wb_term of_hero = term(WB_CHILD_OF, WB_TERM_WITH);
+        of_hero.target = hero;
+        const wb_query_desc query{sizeof query, &of_hero, 1};
+        const auto count = [&](Args args) { return wb_query_entities(handle(args, 0), nullptr, 0, &children); };
+        return add_system(app, {"count", WB_UPDATE, count, {param(WB_PARAM_QUERY, 0, &query)}}, how);
+    };
+    ASSERT_OK(install(wb_system_add));
+    ASSERT_OK(add_level(app, "next"));
+    ASSERT_OK(add_hook(app, WB_APP_AFTER_TRAVEL, [&](const wb_app_notice &) {
+        hero = wb_travel_carried(app, hero);
+        return install(wb_system_replace);
+    }));
+    app.go("next", WB_TRAVEL_ABSOLUTE, {hero});
+    EXPECT_EQ(children, 1u);
+}

@@ -265,7 +265,10 @@ TEST(Assets, InvalidationReloadsAndAFailureKeepsWhatWasThere) {
     EXPECT_OK(app.assets("invalidate"));
     EXPECT_EQ(app.settle(), (Log{"a.txt failed", "c.obj 2"}));
     EXPECT_EQ(std::tuple(app.text(alpha), app.version(alpha), app.version(cube)), std::tuple("beta", 2U, 2U));
-    EXPECT_NE(app.assets.ask<std::string>("error_of", alpha).find("none of the roots"), std::string::npos);
+    const std::string error = app.assets.ask<std::string>("error_of", alpha);
+    EXPECT_EQ(error.rfind("the asset \"a.txt\" is in none of the roots"), 0U) << error;
+    EXPECT_EQ(app.assets("reload", alpha), WB_ERROR_MISSING);
+    EXPECT_EQ(wb_last_error(), "wb.Assets.reload: " + error);
 }
 
 TEST(Assets, AnAppOrAGuestMayGoInMidLoad) {

@@ -333,4 +333,13 @@ TEST(Prefabs, WithoutMemoryNothingChanges) {
     app.expect_last_whole(0);
 }
 
+TEST(Prefabs, AChildThatLeavesATemplateIsATemplateItself) {
+    const Game app;
+    const wb_entity root = spawn(app.world()), child = spawn(app.world());
+    ASSERT_OK(wb_link(app.world(), child, WB_CHILD_OF, root));
+    ASSERT_OK(Methods(app, "Prefabs")("define", root));
+    ASSERT_OK(wb_unlink(app.world(), child, WB_CHILD_OF, root));
+    EXPECT_TRUE(wb_has(app.world(), child, WB_ABSTRACT));
+}
+
 } // namespace prefabs_test

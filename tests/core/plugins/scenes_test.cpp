@@ -135,6 +135,25 @@ TEST(Scenes, AFunctionBuildsIntoItsSceneByEveryRoute) {
     EXPECT_EQ(app.seen(), 3U);
 }
 
+TEST(Scenes, ATimerOrTweenThatAFunctionStartsOnAnOutsiderOutlivesTheScene) {
+    const Game app;
+    const Methods timers(app, "wb.Timers"), tweens(app, "wb.Tween");
+    const wb_entity hero = spawn(app.world());
+    uint64_t timer = 0, follower = 0;
+    wb_entity tween = 0;
+    EXPECT_OK(add_level(app, "trap", [&](wb_world) {
+        timer = timers.ask<uint64_t>("delay", 5.0, hero);
+        follower = timers.ask<uint64_t>("delay", 5.0, hero, Omitted{}, Omitted{}, Omitted{}, true);
+        tween = tweens.ask<wb_entity>("to", hero, POSITION, "x", 1.0, 5.0);
+    }));
+    ASSERT_OK(wb_cluster_register(app.world(), 4));
+    ASSERT_OK(wb_level_merge(app, "trap", 4));
+    ASSERT_OK(wb_cluster_free(app.world(), 4));
+    EXPECT_TRUE(timers.ask<bool>("active", timer));
+    EXPECT_TRUE(timers.ask<bool>("active", follower));
+    EXPECT_TRUE(tweens.ask<bool>("active", tween));
+}
+
 TEST(Scenes, ATimerThatAFunctionStartsSleepsAndEndsWithItsScene) {
     Stage app;
     const Methods timers(app, "wb.Timers");

@@ -552,4 +552,18 @@ TEST(Tween, ComponentsThatWereTamperedWithDoNoHarm) {
     EXPECT_FALSE(game.active(alone));
 }
 
+TEST(Tween, ACopyOfAMemberPlaysByItselfAndACopyOfAWholeGroupInTurn) {
+    const Stage app;
+    const Methods prefabs(app, "Prefabs");
+    const wb_entity other = spawn(app.world());
+    const wb_entity turns = app.group("sequence", {app.to("x", 8, 1), app.to("y", 8, 1)});
+    app.group("parallel", {turns, app.start("to", other, "x", 8, 1)});
+    const auto copy = prefabs.ask<wb_entity>("instantiate", app.hero);
+    const auto other_copy = prefabs.ask<wb_entity>("instantiate", other);
+    app.update(0.5);
+    EXPECT_EQ(app.at(other_copy).x, 4);
+    EXPECT_EQ(std::pair(app.at(copy).x, app.at(copy).y), std::pair(4.0F, 0.0F));
+    EXPECT_EQ(std::pair(app.at(app.hero).x, app.at(app.hero).y), std::pair(4.0F, 0.0F));
+}
+
 } // namespace tween_test

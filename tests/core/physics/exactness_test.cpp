@@ -1,5 +1,6 @@
 // A run that follows a restore, a load or a clone equals the one that was never interrupted.
 #include "physics/lab.hpp"
+#include "plugins/golden.hpp"
 
 namespace apptest::physics::exactness {
 
@@ -86,6 +87,93 @@ TEST_F(Exactness, AnotherAppContinuesFromASaveOrAClone) {
     ASSERT_OK(wb_app_destroy(play));
     ASSERT_OK(travel(other, "saved"));
     for (int i = 0; i < 10; i++) ASSERT_TRUE(step(other) == traces[i]) << i;
+}
+
+TEST_F(Exactness, AReplicaContinuesFromDeltas) {
+    const Lab replica;
+    wb_checkpoint sent = 0;
+    const std::string start = saved(world());
+    ASSERT_OK(wb_load(replica.world(), start.data(), start.size(), nullptr, nullptr));
+    ASSERT_OK(wb_checkpoint_create(world(), nullptr, &sent));
+    for (int round = 0; round < 6; round++) {
+        run(10);
+        ASSERT_OK(wb_destroy(world(), pile[20 + round]));
+        ball(at(0, 9));
+        wb_bytes delta = 0;
+        uint64_t size = 0;
+        ASSERT_OK(wb_delta_create(world(), sent, 0, &delta));
+        const void *data = wb_bytes_data(delta, &size);
+        ASSERT_OK(wb_delta_apply(replica.world(), data, size, 0));
+        ASSERT_OK(wb_bytes_destroy(delta));
+        for (int i = 0; i < 5; i++) ASSERT_TRUE(step(replica) == step(*this)) << round;
+        ASSERT_OK(wb_checkpoint_update(sent));
+    }
+}
+
+TEST_F(Exactness, AScopedRestoreContinuesTheSameRunOnlyWithTheMemory) {
+    const uint32_t cluster = 0;
+    const wb_type types[] = {LOCAL, BODY, SHAPE, JOINT, WB_CHILD_OF, type("PhysicsMemory")};
+    const wb_scope simulated{sizeof simulated, 0, nullptr, 0, WB_COUNT(types), types};
+    const auto replay = [&] {
+        Log traces;
+        for (int i = 0; i < 15; i++) {
+            uint64_t hash = 0;
+            traces.push_back(std::to_string(run(1).size()));
+            EXPECT_OK(wb_world_hash(world(), &simulated, &hash));
+            traces.push_back(std::to_string(hash));
+        }
+        return traces;
+    };
+    const std::pair<wb_scope, bool> cases[] = {{simulated, true},
+                                               {{sizeof(wb_scope), WB_SCOPE_RESOURCES, &cluster, 1}, true},
+                                               {{sizeof(wb_scope), 0, &cluster, 1}, false}};
+    run(30);
+    for (const auto &[scope, is_exact] : cases) {
+        wb_checkpoint mark = 0;
+        ASSERT_OK(wb_checkpoint_create(world(), &scope, &mark));
+        const Log traces = replay();
+        ball(at(0, 1));
+        run(1);
+        ASSERT_OK(wb_restore(world(), mark, 0));
+        EXPECT_EQ(replay() == traces, is_exact);
+    }
+}
+
+TEST(Save, BetweenStepsLosesContactEventsButNotContacts) {
+    const Lab lab;
+    lab.floor();
+    const wb_entity crate = lab.box(at(0, 0.49F));
+    size_t heard = 0;
+    lab.add({"listen", WB_FIXED_UPDATE, [&](Args) { heard += events_of(lab).size(); }});
+    ASSERT_EQ(lab.run(1).size(), 1U);
+    const std::string file = saved(lab.world());
+    lab.run(1);
+    EXPECT_EQ(heard, 1U);
+    ASSERT_OK(wb_load(lab.world(), file.data(), file.size(), nullptr, nullptr));
+    EXPECT_EQ(lab.list<Contact>("contacts", crate).size(), 1U);
+    lab.run(1);
+    EXPECT_EQ(heard, 1U);
+}
+
+// The file holds this scene after 60 steps. Joints may differ in their last digits between C libraries.
+TEST(GoldenFile, OfPhysicsStillLoadsAndPlaysOn) {
+    const Lab fresh;
+    fresh.floor();
+    const Ids bodies{fresh.box(at(0, 0.5F)), fresh.ball(at(3, 0.5F)), fresh.ball(at(-5, 5)),
+                     fresh.figure(at(6, 0), dynamic_body, 0, {-0.5F, 0, 0.5F, 0, 0, 0.7F})};
+    fresh.joint(fresh.tie(WB_JOINT_KIND_PIN, bodies[2])).anchor_b[1] = 9;
+    fresh.settings().gravity[1] = -5;
+    fresh.run(60);
+    const Lab loaded;
+    load_golden(loaded.world(), WB_TEST_DIR "/physics/golden/format1-physics.wb",
+                {"wb.Body", "wb.Shape", "wb.Joint", "wb.Physics", "wb.PhysicsMemory"});
+    EXPECT_EQ(loaded.list<Contact>("contacts", bodies[0]).size(), 1U);
+    EXPECT_EQ(loaded.run(30).size(), 0U) << "no contact begins anew";
+    fresh.run(30);
+    for (const wb_entity body : bodies) {
+        EXPECT_NEAR(loaded.x(body), fresh.x(body), 1e-3);
+        EXPECT_NEAR(loaded.y(body), fresh.y(body), 1e-3);
+    }
 }
 
 TEST_F(Exactness, SearchesHaveNoEffectOnTheRun) {

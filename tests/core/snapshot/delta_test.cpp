@@ -240,16 +240,44 @@ Bytes change_scene(const World &world, const Scene &scene) {
     return delta(world, base);
 }
 
+Bytes golden(const std::string &name) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(WB_TEST_DIR "/snapshot/golden/format1-" + name + ".wb", std::ios::binary).rdbuf();
+    return bytes.str();
+}
+
 } // namespace
+
+TEST(Delta, OfFormat1WithAScopeAndLz4StillAppliesToADependentWorld) {
+    const World world;
+    const Scene scene(world);
+    const World client(config(WB_WORLD_DEPENDENT));
+    load(client, save(world));
+    ASSERT_OK(wb_chunk_register(client, 5, 0, WB_OWNER_SELF));
+    client.spawn();
+    ASSERT_OK(wb_chunk_free(client, 5));
+    const Indexes clusters{0, 3}, types{POSITION, VELOCITY, SCORE};
+    const wb_scope within = part(clusters, types, WB_SCOPE_RANDOM);
+    const wb_checkpoint base = checkpoint(world, &within);
+    world.spawn_many(200, {Position{1, 1}, HEALTH});
+    world.remove(scene.hero, POSITION);
+    ASSERT_OK(wb_set_enabled(world, scene.pet, POSITION, 0));
+    ASSERT_OK(wb_cluster_free(world, 3));
+    const World replica(config(WB_WORLD_DEPENDENT));
+    load(replica, golden("dependent"));
+    EXPECT_EQ(save(replica), save(client));
+    ASSERT_OK(try_apply(replica, golden("delta-scoped")));
+    ASSERT_OK(try_apply(client, delta(world, base)));
+    EXPECT_EQ(hash(replica, &within), hash(world, &within));
+    EXPECT_EQ(save(replica), save(client));
+}
 
 TEST(Delta, OfFormat1StillApplies) {
     const World world;
     change_scene(world, Scene(world));
-    std::ostringstream golden;
-    golden << std::ifstream(WB_TEST_DIR "/snapshot/golden/format1-delta.wb", std::ios::binary).rdbuf();
     const World replica;
     ASSERT_OK(wb_load_file(replica, WB_TEST_DIR "/snapshot/golden/format1-world.wb", nullptr, nullptr));
-    ASSERT_OK(try_apply(replica, golden.str()));
+    ASSERT_OK(try_apply(replica, golden("delta")));
     EXPECT_EQ(save(replica), save(world));
 }
 

@@ -57,7 +57,7 @@ static wb_status copy_types(const wbi_world *world, wbi_world *clone) {
 
 static wb_status copy_state(wbi_world *world, wbi_world *clone) {
     wbi_scope all;
-    wbi_image image = {.world = world, .scope = &all};
+    wbi_image image = {.world = world, .scope = &all, .borrows = true};
     WBI_TRY(wbi_scope_read(&all, world, NULL));
     wb_status status = wbi_image_capture(&image);
     if (status == WB_OK) status = wbi_image_restore(&image, clone, 0);

@@ -11,6 +11,7 @@ typedef struct capture {
     const wbi_scope *scope;
     uint8_t *memory; // NULL while measuring.
     uint64_t used;
+    bool borrows;
 } capture;
 
 // NULL while measuring.
@@ -38,6 +39,7 @@ void wbi_saved_values_move(const wbi_saved_column *saved, const wbi_column *colu
         }
         uint8_t *cells = wbi_column_cell(column, row);
         size_t size = (size_t)(end - row) * column->size;
+        if (saved->lender) values = wbi_column_cell(saved->lender, row);
         memcpy(saving ? values : cells, saving ? cells : values, size);
         values += size;
     }
@@ -84,7 +86,7 @@ static void capture_column(capture *c, const wbi_column *column, wbi_saved_colum
     const wbi_store *store = column->store;
     bool by_row = column->flags & WBI_PIECES;
     uint64_t rows = by_row ? wbi_bitmap_count(&column->present) : wbi_count_bits(column->present.blocks) * 64;
-    uint8_t *values = take(c, rows * column->size);
+    uint8_t *values = take(c, c->borrows ? 0 : rows * column->size);
     const uint64_t *disabled = column->disabled ? keep(c, column->disabled, WBI_BLOCKS * sizeof(uint64_t)) : NULL;
     wbi_saved_marks *marks = take(c, store->watchers.count * sizeof *marks);
     if (!saved) return;
@@ -95,10 +97,12 @@ static void capture_column(capture *c, const wbi_column *column, wbi_saved_colum
     saved->mark_count = store->watchers.count;
     saved->by_row = by_row;
     saved->values = values;
+    saved->lender = c->borrows ? column : NULL;
     for (uint32_t i = 0; i < store->watchers.count; i++) {
         marks[i].watcher = store->watchers.items[i]->serial;
         memcpy(marks[i].words, column->marks[i].words, sizeof marks[i].words);
     }
+    if (c->borrows) return;
     wbi_saved_values_move(saved, column, true);
     if (!(column->flags & WBI_OWNS)) return;
     WBI_EACH_ROW(row, &column->present)
@@ -199,7 +203,7 @@ static void release_values(const wbi_image *image) {
         const wbi_saved_chunk *chunk = image->chunks[index];
         for (uint32_t i = 0; chunk && i < chunk->column_count; i++) {
             const wbi_saved_column *column = &chunk->columns[i];
-            if (column->type->token_count == 0) continue;
+            if (column->type->token_count == 0 || column->lender) continue;
             WBI_EACH_ROW(row, &column->present) wbi_values_release(heap, column->type, wbi_saved_value(column, row), 1);
         }
     }
@@ -212,8 +216,8 @@ static void release_values(const wbi_image *image) {
 }
 
 wb_status wbi_image_capture(wbi_image *image) {
-    capture c = {image->world, image->scope, NULL, 0};
-    wbi_image fresh = {image->world, image->scope, image->memory, image->capacity};
+    capture c = {image->world, image->scope, NULL, 0, image->borrows};
+    wbi_image fresh = {image->world, image->scope, image->memory, image->capacity, .borrows = image->borrows};
     capture_all(&c, &(wbi_image){0});
     if (c.used > image->capacity) { // With room to spare, since a world that grew will grow again.
         fresh.capacity = c.used + c.used / 8;
@@ -222,7 +226,7 @@ wb_status wbi_image_capture(wbi_image *image) {
     }
     release_values(image);
     if (fresh.memory != image->memory) wbi_slab_release(image->memory);
-    capture_all(&(capture){image->world, image->scope, fresh.memory, 0}, &fresh);
+    capture_all(&(capture){image->world, image->scope, fresh.memory, 0, image->borrows}, &fresh);
     fresh.default_cluster = image->world->default_cluster;
     *image = fresh;
     return WB_OK;

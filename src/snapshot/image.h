@@ -18,6 +18,7 @@ typedef struct wbi_saved_column {
     uint32_t mark_count;
     bool by_row; // `values` has one per present row; otherwise 64 per block that has any.
     uint8_t *values;
+    const wbi_column *lender; // In an image that borrows: it has the values, and `values` none.
 } wbi_saved_column;
 
 typedef struct wbi_saved_chunk {
@@ -66,6 +67,7 @@ typedef struct wbi_image {
     uint32_t cluster_count, chunk_count, resource_count, channel_count, stream_count;
     uint32_t default_cluster; // Not 0 if it was made while a level was being built.
     bool is_patched;          // By a delta, which knows nothing of transient links.
+    bool borrows; // It leaves the values in the columns, and so is good only for a clone that is made at once.
 } wbi_image;
 
 // Replaces the image by the world's present state, or leaves it as it was. The world has been through

@@ -171,6 +171,28 @@ static bool can_reuse(const wbi_loop *loop) {
     return loop->is_bare && loop->current && !queries->differing && queries->storage->loan_count == 0;
 }
 
+// The caller's pass over one chunk drives the later ones' records out of the nearer caches. Each record is found
+// through the one before, so they are asked for a step at a time, over several batches.
+static void look_ahead(const wbi_loop *loop) {
+    wbi_matches *const *later = loop->order.items + loop->at;
+    uint32_t left = loop->order.count - loop->at;
+    const wbi_filter *filter = &loop->query->filter;
+    if (left > 4) {
+        WBI_PREFETCH(later[4]);
+        WBI_PREFETCH(later[4]->rows.words);
+    }
+    if (left > 3) {
+        WBI_PREFETCH(later[3]->chunk);
+        WBI_PREFETCH(&later[3]->chunk->index);
+        WBI_PREFETCH(later[3]->chunk->stamps);
+    }
+    for (uint32_t i = 0; left > 2 && i < filter->output_count; i++) {
+        wb_type type = filter->outputs[i].store->id;
+        if (type < later[2]->chunk->by_type.capacity) WBI_PREFETCH(&later[2]->chunk->by_type.items[type]);
+        WBI_PREFETCH(wbi_column_of(later[1]->chunk, type));
+    }
+}
+
 // Like build_next.
 static wb_status reuse_for_next(wbi_loop *loop, wbi_batch **batch) {
     wbi_batch *reused = loop->current;
@@ -178,6 +200,7 @@ static wb_status reuse_for_next(wbi_loop *loop, wbi_batch **batch) {
     if (!next_span(loop, reused->spans)) return WB_OK;
     WBI_TRY(check_writers(loop));
     WBI_TRY(wbi_batch_aim(loop, reused));
+    look_ahead(loop);
     *batch = reused;
     return WB_OK;
 }

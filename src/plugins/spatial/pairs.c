@@ -12,12 +12,16 @@ static wb_status find_pairs(wbi_answers *a, const wbi_grid *grid, const wbi_grid
     WBI_TRY(wbi_array_reserve(a->allocator, &a->ends, (uint64_t)grid->spots.count + 1));
     wbi_numbers *hits = &a->hits;
     hits->count = a->ends.items[0] = 0;
-    for (uint32_t i = 0; i < grid->spots.count; i++) {
+    for (uint32_t i = 0, level = 0; i < grid->spots.count; i++) {
         const wbi_spot *spot = &grid->spots.items[i];
         uint32_t begin = hits->count;
-        wbi_region region;
-        wbi_region_of_ball(&region, other ? other : grid, spot->at, radius);
-        WBI_TRY(wbi_grid_within(other ? other : grid, &region, other ? 0 : i + 1, hits));
+        if (other) {
+            wbi_region region;
+            wbi_region_of_ball(&region, other, spot->at, radius);
+            WBI_TRY(wbi_grid_within(other, &region, 0, hits));
+        } else {
+            WBI_TRY(wbi_grid_after(grid, i, radius, &level, hits));
+        }
         for (uint32_t h = begin; other && spot->entity && h < hits->count; h++) {
             if (other->entities.items[hits->items[h]] == spot->entity) hits->items[h] = hits->items[--hits->count];
         }
@@ -73,19 +77,21 @@ static wb_status group_pairs(wbi_answers *a, const wbi_grid *grid) {
     uint32_t count = a->hits.count;
     WBI_TRY(wbi_array_reserve(a->allocator, &a->firsts, (uint64_t)grid->entities.count + 1));
     WBI_TRY(wbi_array_reserve(a->allocator, &a->seconds, count + WBI_RANKS_SLACK));
-    WBI_TRY(wbi_array_reserve(a->allocator, &a->sorted, count));
+    WBI_TRY(wbi_array_reserve(a->allocator, &a->sorted, (uint64_t)count + 1));
     uint32_t *starts = a->firsts.items;
     uint32_t *lowers = a->sorted.items;
     uint32_t *highers = a->hits.items;
     memset(starts, 0, (grid->entities.count + (size_t)1) * sizeof *starts);
-    for (uint32_t i = 0, h = 0; i < grid->spots.count; i++) {
+    // Each spot is noted at its first hit, since the end of a loop over one spot's hits could not be predicted.
+    memset(lowers, 0, count * sizeof *lowers);
+    for (uint32_t i = 0, placed = grid->spots.count; i < placed; i++) lowers[a->ends.items[i]] = i;
+    for (uint32_t h = 0, i = 0; h < count; h++) {
+        i = WBI_MAX(i, lowers[h]);
         uint32_t own = grid->ranks.items[i];
-        for (uint32_t end = a->ends.items[i + 1]; h < end; h++) {
-            uint32_t lower = WBI_MIN(own, highers[h]);
-            highers[h] ^= own ^ lower;
-            lowers[h] = lower;
-            starts[lower]++;
-        }
+        uint32_t lower = WBI_MIN(own, highers[h]);
+        highers[h] ^= own ^ lower;
+        lowers[h] = lower;
+        starts[lower]++;
     }
     for (uint32_t rank = 0, ranks = grid->entities.count; rank < ranks; rank++) starts[rank + 1] += starts[rank];
     for (uint32_t h = 0; h < count; h++) {

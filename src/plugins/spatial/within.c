@@ -124,6 +124,40 @@ static wb_status search_level(const search *s, const wbi_grid_level *level) {
     return WB_OK;
 }
 
+// The finest level that holds the spot number `index`.
+static uint32_t level_of(const wbi_grid *grid, uint32_t index) {
+    const double *at = grid->spots.items[index].at;
+    for (uint32_t number = 0;;) {
+        const wbi_grid_level *level = &grid->levels.items[number];
+        if (!level->finer) return number;
+        uint32_t row = wbi_grid_cell(level, 2, at[2]) * level->cells[1] + wbi_grid_cell(level, 1, at[1]);
+        uint32_t finer = grid->tables.items[level->finer + row * level->cells[0] + wbi_grid_cell(level, 0, at[0])];
+        if (!finer) return number;
+        number = finer;
+    }
+}
+
+// A spot within a level's bounds lies in that level's cell of each coarser one, so those have nothing to add. An axis
+// along which the whole grid is flat does not count.
+static bool encloses(const wbi_grid *grid, const wbi_grid_level *level, const wbi_region *region) {
+    const wbi_grid_level *whole = grid->levels.items;
+    bool inside = region->is_plain;
+    for (int axis = 0; axis < 3; axis++) {
+        inside &= WBI_MAX(region->low[axis], whole->low[axis]) >= level->low[axis];
+        inside &= WBI_MIN(region->high[axis], whole->high[axis]) <= level->high[axis];
+    }
+    return inside;
+}
+
+wb_status wbi_grid_after(const wbi_grid *grid, uint32_t index, double radius, uint32_t *level, wbi_numbers *ranks) {
+    wbi_region region;
+    wbi_region_of_ball(&region, grid, grid->spots.items[index].at, radius);
+    if (*level == 0 || index >= grid->levels.items[*level].end) *level = level_of(grid, index);
+    const wbi_grid_level *own = &grid->levels.items[*level];
+    if (*level && encloses(grid, own, &region)) return search_level(&(search){grid, &region, index + 1, ranks}, own);
+    return wbi_grid_within(grid, &region, index + 1, ranks);
+}
+
 wb_status wbi_grid_within(const wbi_grid *grid, const wbi_region *region, uint32_t from, wbi_numbers *ranks) {
     if (grid->levels.count == 0) return WB_OK;
     if (region->is_plain) return search_level(&(search){grid, region, from, ranks}, grid->levels.items);

@@ -123,7 +123,7 @@ Table worlds() {
         {"worlds-create", "create and fill the last 100", NS, {10'000}, {baseline(1.3)}, 3},
         {"worlds-few", "a frame in the last 100", NS, {10'000}, {baseline(1.3)}, 3},
         {"worlds-all", "a frame in all of them", NS, {10'000}, {}, 2},
-        {"worlds-memory", "resident memory", "KB per world", {10'000}, {baseline(1.05)}, 1},
+        {"worlds-memory", "resident memory, against 1,000 worlds", "KB per world", {10'000}, {baseline(1.05)}, 1},
     }, "Worlds"};
 }
 

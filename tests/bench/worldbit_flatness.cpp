@@ -264,7 +264,7 @@ void bench::enter_worldbit_flatness(Entries &entries) {
     enter_against("worlds-create", worlds_create, FEW_WORLDS);
     enter_against("worlds-few", [](uint32_t count) { return worlds_play(count, FEW_WORLDS); }, FEW_WORLDS);
     enter_against("worlds-all", [](uint32_t count) { return worlds_play(count, count); }, FEW_WORLDS);
-    enter_against("worlds-memory", worlds_memory, FEW_WORLDS);
+    enter_against("worlds-memory", worlds_memory, 1000); // Fewer would fit in the holes of the heap.
     enter_against("churn-time", churn_after<false>, 1000);
     enter_against("churn-memory", churn_after<true>, 1000);
     entries.push_back({"left-destroy", WORLDBIT, memory_left<destroy_and_trim, false>});

@@ -43,8 +43,13 @@ wb_status wbi_file_open(wbi_file *file, const wb_allocator *allocator, const cha
     if (!wbi_wide_path_from(&wide, path) || !open_native(file, wide.text, GENERIC_READ, OPEN_EXISTING))
         return failure(file, "open");
     LARGE_INTEGER size;
-    if (GetFileType((HANDLE)file->native) == FILE_TYPE_DISK && GetFileSizeEx((HANDLE)file->native, &size))
-        file->size = (uint64_t)size.QuadPart;
+    if (GetFileType((HANDLE)file->native) != FILE_TYPE_DISK) return WB_OK;
+    if (!GetFileSizeEx((HANDLE)file->native, &size)) {
+        wb_status status = failure(file, "read");
+        wbi_file_close(file);
+        return status;
+    }
+    file->size = (uint64_t)size.QuadPart;
     return WB_OK;
 }
 
@@ -140,7 +145,12 @@ wb_status wbi_file_open(wbi_file *file, const wb_allocator *allocator, const cha
     *file = (wbi_file){.allocator = allocator, .path = path, .native = open(path, O_RDONLY | O_CLOEXEC)};
     if (file->native < 0) return failure(file, "open");
     struct stat facts;
-    if (fstat((int)file->native, &facts) == 0 && S_ISREG(facts.st_mode)) file->size = (uint64_t)facts.st_size;
+    if (fstat((int)file->native, &facts) != 0) {
+        wb_status status = failure(file, "read");
+        wbi_file_close(file);
+        return status;
+    }
+    if (S_ISREG(facts.st_mode)) file->size = (uint64_t)facts.st_size;
     return WB_OK;
 }
 
@@ -166,8 +176,9 @@ static char *name_in(char *path) {
 }
 
 // Through a symbolic link, it is the file that gets replaced and the link that stays.
-static wb_status copy_paths(wbi_file *file) {
-    char *resolved = realpath(file->path, NULL);
+static wb_status copy_paths(wbi_file *file, bool exists) {
+    char *resolved = exists ? realpath(file->path, NULL) : NULL;
+    if (exists && !resolved) return failure(file, "replace");
     const char *path = resolved ? resolved : file->path;
     size_t size = strlen(path) + 1;
     file->target = wbi_alloc(file->allocator, size);
@@ -181,12 +192,13 @@ static wb_status copy_paths(wbi_file *file) {
 static wb_status create_draft(wbi_file *file) {
     struct stat facts;
     bool exists = stat(file->path, &facts) == 0;
+    if (!exists && errno != ENOENT) return failure(file, "create");
     if (exists && !S_ISREG(facts.st_mode)) {
         file->native = open(file->path, O_WRONLY | O_CLOEXEC);
         return file->native < 0 ? failure(file, "write") : WB_OK;
     }
     if (exists && access(file->path, W_OK) != 0) return failure(file, "replace");
-    WBI_TRY(copy_paths(file));
+    WBI_TRY(copy_paths(file, exists));
     char *name = name_in(file->draft);
     for (unsigned attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
         (void)snprintf(name, DRAFT_NAME_SIZE, ".worldbit-%ld-%u.tmp", (long)getpid(), attempt);

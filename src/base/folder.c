@@ -25,13 +25,24 @@ static wb_status failure(const char *action, const char *path) {
     return wbi_win32_failure(action, path);
 }
 
-wbi_path_kind wbi_path_kind_of(const char *path) {
+static bool names_nothing(DWORD error) {
+    return error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND || error == ERROR_INVALID_NAME ||
+           error == ERROR_INVALID_DRIVE || error == ERROR_BAD_PATHNAME || error == ERROR_DIRECTORY ||
+           error == ERROR_FILENAME_EXCED_RANGE;
+}
+
+wb_status wbi_path_probe(const char *path, wbi_path_kind *kind) {
     wbi_wide_path wide;
-    if (!wbi_wide_path_from(&wide, path)) return WBI_PATH_NOTHING;
-    if (wbi_wide_path_is_device(&wide)) return WBI_PATH_SPECIAL;
+    *kind = WBI_PATH_NOTHING;
+    if (!wbi_wide_path_from(&wide, path)) return WB_OK;
+    if (wbi_wide_path_is_device(&wide)) {
+        *kind = WBI_PATH_SPECIAL;
+        return WB_OK;
+    }
     DWORD attributes = GetFileAttributesW(wide.text);
-    if (attributes == INVALID_FILE_ATTRIBUTES) return WBI_PATH_NOTHING;
-    return attributes & FILE_ATTRIBUTE_DIRECTORY ? WBI_PATH_FOLDER : WBI_PATH_FILE;
+    if (attributes == INVALID_FILE_ATTRIBUTES) return names_nothing(GetLastError()) ? WB_OK : failure("look at", path);
+    *kind = attributes & FILE_ATTRIBUTE_DIRECTORY ? WBI_PATH_FOLDER : WBI_PATH_FILE;
+    return WB_OK;
 }
 
 const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path) {
@@ -97,10 +108,16 @@ static wb_status failure(const char *action, const char *path) {
     return wbi_fail(WB_ERROR_IO, "cannot %s %s: %s", action, path, strerror(errno));
 }
 
-wbi_path_kind wbi_path_kind_of(const char *path) {
+static bool names_nothing(int error) {
+    return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG || error == ELOOP;
+}
+
+wb_status wbi_path_probe(const char *path, wbi_path_kind *kind) {
     struct stat facts;
-    if (stat(path, &facts) != 0) return WBI_PATH_NOTHING;
-    return S_ISDIR(facts.st_mode) ? WBI_PATH_FOLDER : S_ISREG(facts.st_mode) ? WBI_PATH_FILE : WBI_PATH_SPECIAL;
+    *kind = WBI_PATH_NOTHING;
+    if (stat(path, &facts) != 0) return names_nothing(errno) ? WB_OK : failure("look at", path);
+    *kind = S_ISDIR(facts.st_mode) ? WBI_PATH_FOLDER : S_ISREG(facts.st_mode) ? WBI_PATH_FILE : WBI_PATH_SPECIAL;
+    return WB_OK;
 }
 
 const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path) {
@@ -165,12 +182,13 @@ wb_status wbi_folder_make_parents(char *path) {
     if (end == path) return WB_OK;
     char separator = *end;
     *end = 0;
-    wb_status status = WB_OK;
-    if (wbi_path_kind_of(path) != WBI_PATH_FOLDER) {
+    wbi_path_kind kind;
+    wb_status status = wbi_path_probe(path, &kind);
+    if (status == WB_OK && kind != WBI_PATH_FOLDER) {
         status = wbi_folder_make_parents(path);
         if (status == WB_OK && !make_folder(path)) status = failure("make the folder", path);
         // Another process may have made it meanwhile.
-        if (wbi_path_kind_of(path) == WBI_PATH_FOLDER) status = WB_OK;
+        if (status != WB_OK && wbi_path_probe(path, &kind) == WB_OK && kind == WBI_PATH_FOLDER) status = WB_OK;
     }
     *end = separator;
     return status;
@@ -178,8 +196,10 @@ wb_status wbi_folder_make_parents(char *path) {
 
 wb_status wbi_file_load(wbi_arena *arena, const wb_allocator *allocator, const char *path, uint64_t limit,
                         const uint8_t **data, size_t *size) {
+    wbi_path_kind kind;
+    WBI_TRY(wbi_path_probe(path, &kind));
     // Opening a pipe would wait for a writer.
-    if (wbi_path_kind_of(path) > WBI_PATH_FILE) return wbi_fail(WB_ERROR_IO, "cannot read %s: it is not a file", path);
+    if (kind > WBI_PATH_FILE) return wbi_fail(WB_ERROR_IO, "cannot read %s: it is not a file", path);
     wbi_file file;
     WBI_TRY(wbi_file_open(&file, allocator, path));
     uint8_t *bytes = file.size <= limit ? wbi_arena_alloc(arena, allocator, file.size + 1) : NULL;

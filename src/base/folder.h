@@ -6,8 +6,8 @@
 
 typedef enum wbi_path_kind { WBI_PATH_NOTHING, WBI_PATH_FILE, WBI_PATH_FOLDER, WBI_PATH_SPECIAL } wbi_path_kind;
 
-// It follows links, and leaves the last error alone.
-wbi_path_kind wbi_path_kind_of(const char *path);
+// It follows links. It fails if the system cannot tell, which is not the same as there being nothing.
+wb_status wbi_path_probe(const char *path, wbi_path_kind *kind);
 
 // The identity of something that exists: its absolute path with links followed and `/` between names. NULL on failure.
 const char *wbi_path_identity(wbi_arena *arena, const wb_allocator *allocator, const char *path);

@@ -34,7 +34,9 @@ wb_status wbi_rooted_find(wbi_arena *arena, const wb_allocator *allocator, const
     const char *joined = wbi_path_join(arena, allocator, root, path);
     *file = NULL;
     if (!joined) return WB_ERROR_MEMORY;
-    if (wbi_path_kind_of(joined) != WBI_PATH_FILE) return WB_OK;
+    wbi_path_kind kind;
+    WBI_TRY(wbi_path_probe(joined, &kind));
+    if (kind != WBI_PATH_FILE) return WB_OK;
     *file = wbi_path_identity(arena, allocator, joined);
     if (!*file) return wbi_error_status();
     if (wbi_path_within(root, *file)) return WB_OK;

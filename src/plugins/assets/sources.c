@@ -13,20 +13,21 @@ char *wbi_assets_copy_text(const wbi_assets *self, const char *text) {
 }
 
 // `*index` becomes the count if it is no root. A folder that is gone goes by the spelling that it is listed in.
-static wb_status find_root(wbi_assets *self, const char **folder, uint32_t *index) {
+static wb_status find_root(wbi_assets *self, const char **folder, wbi_path_kind *kind, uint32_t *index) {
     wbi_arena_reset(&self->result, &self->service.allocator);
-    if (wbi_path_kind_of(*folder) == WBI_PATH_FOLDER)
-        *folder = wbi_path_identity(&self->result, &self->service.allocator, *folder);
+    WBI_TRY(wbi_path_probe(*folder, kind));
+    if (*kind == WBI_PATH_FOLDER) *folder = wbi_path_identity(&self->result, &self->service.allocator, *folder);
     if (!*folder) return wbi_error_status();
     for (*index = 0; *index < self->roots.count && strcmp(self->roots.items[*index], *folder) != 0;) ++*index;
     return WB_OK;
 }
 
 wb_status wbi_assets_add_root(wbi_assets *self, const char *folder, uint8_t first) {
-    if (wbi_path_kind_of(folder) != WBI_PATH_FOLDER)
-        return wbi_fail(WB_ERROR_MISSING, "\"%s\" is no folder, so it cannot be a root", folder);
+    wbi_path_kind kind;
     uint32_t index = 0;
-    WBI_TRY(find_root(self, &folder, &index));
+    WBI_TRY(find_root(self, &folder, &kind, &index));
+    if (kind != WBI_PATH_FOLDER)
+        return wbi_fail(WB_ERROR_MISSING, "\"%s\" is no folder, so it cannot be a root", folder);
     WBI_TRY(wbi_array_expect(&self->service.allocator, &self->roots, 1));
     char *root = index < self->roots.count ? self->roots.items[index] : wbi_assets_copy_text(self, folder);
     if (!root) return WB_ERROR_MEMORY;
@@ -37,8 +38,9 @@ wb_status wbi_assets_add_root(wbi_assets *self, const char *folder, uint8_t firs
 }
 
 wb_status wbi_assets_remove_root(wbi_assets *self, const char *folder) {
+    wbi_path_kind kind;
     uint32_t index = 0;
-    WBI_TRY(find_root(self, &folder, &index));
+    WBI_TRY(find_root(self, &folder, &kind, &index));
     if (index == self->roots.count) return wbi_fail(WB_ERROR_MISSING, "\"%s\" is not a root", folder);
     wbi_free(&self->service.allocator, self->roots.items[index]);
     wbi_array_erase(&self->roots, index);

@@ -14,6 +14,7 @@ typedef struct job {
     const char *name, *output;  // From their folders. A file that is no source has no output.
     const wbi_backend *backend; // NULL for an output whose source is gone.
     const char *refusal;
+    const char *failure; // Why the disk could not tell what it is, or what it holds.
 } job;
 
 typedef struct bakery {
@@ -40,6 +41,12 @@ static wb_status add_job(bakery *self, job added) {
     WBI_TRY(wbi_array_expect(self->allocator, &self->jobs, 1));
     wbi_array_push(&self->jobs, added);
     return WB_OK;
+}
+
+// Keeps the last error for the file's turn, so that the other files are still baked.
+static wb_status add_failure(bakery *self, const char *name) {
+    const char *message = wbi_arena_text(&self->names, self->allocator, wbi_error_message());
+    return message ? add_job(self, (job){name, "", .failure = message}) : WB_ERROR_MEMORY;
 }
 
 static bool is_generated(const wbi_backend *backend, const char *name) {
@@ -76,7 +83,9 @@ static wb_status add_entry(void *user, const char *entry) {
     const char *name = wbi_path_join(&self->names, self->allocator, folder->name, entry);
     const char *path = wbi_path_join(&self->names, self->allocator, folder->identity, entry);
     if (!name || !path) return WB_ERROR_MEMORY;
-    if (wbi_path_kind_of(path) != WBI_PATH_FOLDER) return add_file(self, name);
+    wbi_path_kind kind;
+    if (wbi_path_probe(path, &kind) != WB_OK) return add_failure(self, name);
+    if (kind != WBI_PATH_FOLDER) return add_file(self, name);
     search inner = {self, folder, name, wbi_path_identity(&self->names, self->allocator, path), folder->depth + 1};
     if (!inner.identity) return wbi_error_status();
     if (strcmp(inner.identity, self->output) == 0) return WB_OK;
@@ -85,7 +94,7 @@ static wb_status add_entry(void *user, const char *entry) {
     }
     if (inner.depth > MAX_FOLDER_DEPTH) return add_job(self, (job){name, "", NULL, "is a folder more than 64 deep"});
     wb_status status = wbi_folder_visit(inner.identity, add_entry, &inner);
-    return status == WB_ERROR_IO ? add_job(self, (job){name, "", NULL, "is a folder that cannot be read"}) : status;
+    return status == WB_ERROR_IO ? add_failure(self, name) : status;
 }
 
 // Only what a bake of this same folder made is ever deleted.
@@ -96,8 +105,13 @@ static wb_status add_removals(bakery *self) {
         job removal = {wbi_document_text(before, entry->source), wbi_document_text(before, entry->output), NULL, NULL};
         const char *path = wbi_path_join(&self->names, self->allocator, self->root, removal.name);
         if (!path) return WB_ERROR_MEMORY;
-        if (!wbi_ledger_owns(&self->ledger, entry) || wbi_path_kind_of(path) != WBI_PATH_NOTHING) continue;
-        if (wbi_backend_of_baked(removal.output) && !strstr(removal.output, "../")) WBI_TRY(add_job(self, removal));
+        if (!wbi_ledger_owns(&self->ledger, entry)) continue;
+        wbi_path_kind kind;
+        if (wbi_path_probe(path, &kind) != WB_OK) {
+            WBI_TRY(add_failure(self, removal.name));
+        } else if (kind == WBI_PATH_NOTHING && wbi_backend_of_baked(removal.output) && !strstr(removal.output, "../")) {
+            WBI_TRY(add_job(self, removal));
+        }
     }
     return WB_OK;
 }
@@ -114,7 +128,9 @@ static wb_status find_root(bakery *self, const char **name) {
     const char *source = wbi_path_identity(&self->names, self->allocator, self->desc.source);
     if (!source) return wbi_error_status();
     self->root = source;
-    if (wbi_path_kind_of(source) == WBI_PATH_FOLDER) {
+    wbi_path_kind kind;
+    WBI_TRY(wbi_path_probe(source, &kind));
+    if (kind == WBI_PATH_FOLDER) {
         return self->desc.root ? wbi_fail(WB_ERROR_ARGUMENT, "`root` is for one file, and %s is a folder", source)
                                : WB_OK;
     }
@@ -171,6 +187,10 @@ static void bake_source(bakery *self, const job *work, wbi_source *source, char 
 
 // Leaves a failure in the source.
 static void do_job(bakery *self, const job *work, wbi_source *source, wb_particle_bake_item *item) {
+    if (work->failure) {
+        wbi_source_check(source, wbi_fail(WB_ERROR_IO, "%s", work->failure));
+        return;
+    }
     if (work->refusal) {
         wbi_source_fail(source, 1, "it %s: move it out of the sources%s%s", work->refusal,
                         work->backend ? ", which end in " : "",

@@ -29,6 +29,9 @@ static const wbi_format format = {"bake ledger", 1, tables, WBI_LENGTH(tables)};
 wb_status wbi_ledger_open(wbi_ledger *ledger, const wb_allocator *allocator, const char *path, const char *root) {
     wbi_document empty = {.format = &format, .allocator = allocator};
     *ledger = (wbi_ledger){.before = empty, .after = empty, .path = path, .root = root};
+    wbi_path_kind kind;
+    WBI_TRY(wbi_path_probe(path, &kind));
+    if (kind != WBI_PATH_FILE) return WB_OK;
     wbi_arena arena = {0};
     const uint8_t *data;
     size_t size;
@@ -38,7 +41,8 @@ wb_status wbi_ledger_open(wbi_ledger *ledger, const wb_allocator *allocator, con
     if (status != WB_OK) {
         wbi_document_free(&ledger->before);
         ledger->before = empty;
-        return status == WB_ERROR_MEMORY ? status : WB_OK;
+        // A damaged one is begun anew. One that cannot be read now still knows which outputs may be deleted.
+        return status == WB_ERROR_MEMORY || status == WB_ERROR_IO ? status : WB_OK;
     }
     int32_t count = wbi_document_count(&ledger->before, WBI_LEDGER_ENTRIES);
     WBI_TRY(wbi_map_expect(&ledger->by_output, allocator, count));

@@ -178,6 +178,11 @@ static wb_status override(wbi_group *group, wb_override given) {
 
 wb_status wbi_traits_stage(wbi_group *group) {
     const wb_group_desc *desc = group->desc;
+    for (uint32_t i = 0; i < desc->omitted_count; i++) {
+        wb_type type = desc->omitted[i];
+        if (!wbi_registry_peek(&group->world->registry, type) && !wbi_registry_peek(&group->source->registry, type))
+            return wbi_fail(WB_ERROR_TYPE, "type %u is to be omitted, but is not registered", type);
+    }
     for (uint32_t m = 0; m < desc->member_count; m++) WBI_TRY(copy_member(group, m));
     for (uint32_t i = 0; i < desc->override_count; i++) {
         wb_override given;

@@ -20,7 +20,7 @@ static wb_status pose_of(const wb_particle_setup *setup, wbi_pose *pose) {
     wbi_pose_stretch(&inner, (wbi_vec){scale, scale, scale});
     inner.origin = wbi_vec_at(setup->offset);
     *pose = wbi_pose_chain(&outer, &inner);
-    if (!wbi_vec_finite(wbi_pose_scale(pose)) || !wbi_vec_finite(pose->origin) ||
+    if (!wbi_vec_finite(wbi_pose_scale(pose)) || !wbi_vec_finite(pose->origin) || !isfinite(setup->look_angle) ||
         !wbi_vec_finite(wbi_vec_at(setup->target))) {
         return wbi_fail(WB_ERROR_ARGUMENT,
                         "a particle system's transform, offset, angle, scale and target must be finite");

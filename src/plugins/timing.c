@@ -62,6 +62,7 @@ wb_status wbi_owner_find(wb_world world, wb_entity entity, wbi_owner *owner) {
 }
 
 wb_status wbi_abandon(wb_world world, const wb_entity *entities, uint32_t count) {
+    if (count) wbi_error_format(WB_PARTIAL_CASCADE, "it ended as soon as it began: %s", wbi_error_message());
     wbi_error cause = {WB_OK};
     wbi_error_keep(&cause);
     for (uint32_t i = 0; i < count; i++) wb_destroy(world, entities[i]);

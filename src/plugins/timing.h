@@ -44,7 +44,8 @@ typedef struct wbi_owner {
 // Fails unless the entity is loaded.
 wb_status wbi_owner_find(wb_world world, wb_entity entity, wbi_owner *owner);
 
-// Destroys entities that a failing call has spawned, and returns that failure, which is the last error.
+// Destroys entities that a failing call has spawned, and returns that failure, which is the last error. Their ids are
+// used up, so if there are any the status is positive.
 wb_status wbi_abandon(wb_world world, const wb_entity *entities, uint32_t count);
 
 // Makes entities that were just spawned, with the status `spawned`, the children of as many parents. If that fails, it

@@ -108,7 +108,8 @@ wb_status wbi_transforms_update(wbi_transforms *t) {
     t->is_updating = true;
     wb_status status = update(t);
     t->is_updating = false;
-    return status;
+    if (status != WB_ERROR_MEMORY) return status;
+    return wbi_fail(WB_PARTIAL_CASCADE, "the rest is left to the next update: %s", wbi_error_message());
 }
 
 void wbi_transforms_free(wbi_transforms *t) {

@@ -163,7 +163,7 @@ TEST_F(Transforms, AnUpdateThatRunsOutOfMemoryLeavesTheRestToTheNext) {
     wb_entity leaf = root;
     for (int i = 0; i < 50; i++) leaf = spawn(1, leaf);
     int allowed = 0;
-    for (wb_status status = WB_ERROR_MEMORY; status == WB_ERROR_MEMORY; allowed++) {
+    for (wb_status status = WB_PARTIAL_CASCADE; status == WB_PARTIAL_CASCADE; allowed++) {
         game.memory.fail_after(allowed / 4);
         status = transform("update");
         game.memory.stop_failing();

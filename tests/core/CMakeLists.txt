@@ -35,6 +35,12 @@ foreach(suite IN LISTS suites)
     if(NOT sources OR (suite STREQUAL "physics" AND NOT TARGET worldbit_physics))
         continue()
     endif()
+    if(suite STREQUAL "faults" AND (CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR
+                                    NOT (WB_SPARK AND WB_EFFEKSEER AND TARGET worldbit_physics)))
+        message(STATUS "test_faults is not built: it stands in for parts of glibc, is too slow for an emulator, and needs "
+                       "WB_SPARK, WB_EFFEKSEER and WB_PHYSICS")
+        continue()
+    endif()
     set(program test_${suite})
     add_executable(${program} ${sources})
     wb_warnings(${program})

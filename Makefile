@@ -6,6 +6,7 @@
 #   make check    run the slower gates: the tests under ASan with UBSan, and under TSan
 #   make packages build the packages and the builds for other platforms, and try each
 #   make fuzz     run each fuzz target for FUZZ_SECONDS; FUZZ_TARGETS chooses some
+#   make coverage measure the line coverage of src and capi by the C tests
 #   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
 #   make wrappers rewrite the plugins' generated wrappers, after a change to their descriptors
@@ -144,6 +145,18 @@ check-asan: tree-asan
 # Older TSan runtimes cannot start under the address randomisation of newer kernels.
 check-tsan: tree-tsan
 	$$(setarch -R true 2>/dev/null && echo setarch -R) $(CTEST) "$(BUILD)/tsan"
+
+# Coverage
+
+APT_coverage := $(APT_GTEST)
+CMAKE_coverage := -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++ -DCMAKE_C_FLAGS=--coverage \
+	-DCMAKE_EXE_LINKER_FLAGS=--coverage -DWB_EXAMPLES=OFF
+
+.PHONY: coverage
+coverage: tree-coverage
+	find "$(BUILD)/coverage" -name '*.gcda' -delete
+	$(CTEST) "$(BUILD)/coverage" --label-regex core
+	python3 tools/report_coverage.py "$(BUILD)/coverage"
 
 # Fuzzing
 

@@ -125,18 +125,28 @@ static Call spawn_prefab_from_file(Scene &scene) {
     return prepare_method(scene, "Prefabs.spawn_many");
 }
 
+// A call as a callback's user pointer.
+using Held = std::function<wb_status()>;
+
+template <class Argument> wb_status run_held(void *user, Argument) {
+    return (*static_cast<Held *>(user))();
+}
+
+static void release_held(void *user) {
+    delete static_cast<Held *>(user);
+}
+
 static Call rebuild_scene_in_a_frame(Scene &scene) {
     add_plugins(scene);
     use(scene, "Assets.add_root");
     use(scene, "SceneManager.add_file");
     const Call reload = prepare_method(scene, "SceneManager.reload");
-    auto *request = new std::function<wb_status()>(reload.run);
     auto system = wbtest::sized<wb_system_desc>();
     system.name = "request";
     system.schedule = WB_STARTUP;
-    system.callback = [](void *user, void *const *) { return (*static_cast<decltype(request)>(user))(); };
-    system.release = [](void *user) { delete static_cast<decltype(request)>(user); };
-    system.user = request;
+    system.callback = run_held<void *const *>;
+    system.release = release_held;
+    system.user = new Held(reload.run);
     must(wb_system_add(scene.app, &system));
     must(frame(scene)());
     return {frame(scene)};
@@ -166,6 +176,22 @@ static Call save_through_a_link(Scene &scene) {
     return {[&scene, link] { return wb_save_file(scene.world(), nullptr, link); }};
 }
 
+// There a spawn gets its id at once, and all else waits in the queue.
+static Call in_an_observer(Scene &scene, const char *method) {
+    add_plugins(scene);
+    const Call call = prepare_method(scene, method);
+    const wb_type event = scene.type("Said");
+    auto desc = wbtest::sized<wb_observer_desc>();
+    desc.on = WB_ON_TRIGGER;
+    desc.type = event;
+    desc.callback = run_held<const wb_notice *>;
+    desc.user = new Held(call.run);
+    desc.release = release_held;
+    wb_observer observer = 0;
+    must(wb_observer_create(scene.world(), &desc, &observer));
+    return {[&scene, event] { return wb_trigger(scene.world(), scene.hero, event, nullptr); }};
+}
+
 std::vector<Recipe> story_recipes() {
     return {
         {"a busy frame", busy_frame},
@@ -179,6 +205,9 @@ std::vector<Recipe> story_recipes() {
         {"reading an asset in the background", [](Scene &scene) { return read_asset(scene, "load_in_background"); }},
         {"spawning a prefab from a file", spawn_prefab_from_file},
         {"rebuilding a scene in a frame", rebuild_scene_in_a_frame},
+        {"a tween in an observer", [](Scene &scene) { return in_an_observer(scene, "Tween.to_many"); }},
+        {"a timer in an observer", [](Scene &scene) { return in_an_observer(scene, "Timers.delay"); }},
+        {"a prefab in an observer", [](Scene &scene) { return in_an_observer(scene, "Prefabs.instantiate"); }},
         {"baking again", bake_again},
         {"saving through a link", save_through_a_link},
     };

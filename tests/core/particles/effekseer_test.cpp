@@ -239,6 +239,31 @@ TEST_F(Effekseer, AFlipbookIsMeasuredInItsTexturesPixels) {
     EXPECT_FLOAT_EQ(upper_left.uv[1], 0.5f);
 }
 
+TEST_F(Effekseer, PixelsAreCountedInImagesOfEveryFormat) {
+    // The header of an image of 32 by 64 pixels: its first bytes, and where its width and height have their low byte.
+    const auto image = [](std::string bytes, size_t width_at, size_t height_at) {
+        bytes.resize(32);
+        bytes[width_at] = 32;
+        bytes[height_at] = 64;
+        return bytes;
+    };
+    const std::map<std::string, std::string> images = {
+        {"a.dds", image("DDS ", 16, 12)},
+        {"a.bmp", image("BM", 18, 22)},
+        {"a.tga", image("", 12, 14)},
+        {"a.jpg", image(std::string("\xFF\xD8\xFF\xC4\0\2\xFF\xC0", 8), 14, 12)},
+    };
+    const std::string corner = tag("Start", tag("X", "8") + tag("Y", "8")) + tag("Size", tag("X", "0") + tag("Y", "0"));
+    for (const auto &[name, bytes] : images) {
+        write(name, bytes);
+        const std::string values = tag("ColorTexture", name) + tag("UV", "1") + tag("UVFixed", corner);
+        const wb_particle_mesh mesh = play(efk::effect(tag("RendererCommonValues", values))).step(2).mesh();
+        ASSERT_GT(mesh.vertex_count, 0U) << name;
+        EXPECT_FLOAT_EQ(mesh.vertices[0].uv[0], 0.25f) << name;
+        EXPECT_FLOAT_EQ(mesh.vertices[0].uv[1], 0.125f) << name;
+    }
+}
+
 TEST_F(Effekseer, ARingHasThreeRimsAndCanBeAnArc) {
     const auto arc = typed("RingShape", 1, tag("Crescent/EndingAngle_Fixed", "90"));
     const wb_particle_mesh mesh = play(effect(shape(4, tag("Ring", arc + tag("VertexCount", "4"))))).step().mesh();

@@ -172,6 +172,20 @@ static wb_status write_text(const parser *p) {
     return at - text <= WB_MAX_URL ? WB_OK : MALFORMED("%s", "with what it inherits it is over WB_MAX_URL");
 }
 
+// A host and a level that came from different URLs must still make one that reads as they do.
+static wb_status join_host_and_level(const parser *p, const wbi_url_request *request) {
+    wb_url *url = p->url;
+    if (!*url->host) return write_text(p);
+    url->level += *url->level == '/';
+    if (*url->level == '/' || strstr(url->level, "//"))
+        return MALFORMED("the level '%.200s' has a doubled slash after the host '%.200s'", url->level, url->host);
+    WBI_TRY(write_text(p));
+    const char *place = copy_part(p, url->text, strcspn(url->text, "?#"));
+    if (!place) return WB_ERROR_MEMORY;
+    if (!request->is_level(request->user, place)) return WB_OK;
+    return MALFORMED("it leads to a host, but '%.400s' is also the name of a level here", place);
+}
+
 static wb_status check_characters(const parser *p) {
     size_t length = strlen(p->text);
     if (length > WB_MAX_URL) return MALFORMED("its %zu bytes are over WB_MAX_URL", length);
@@ -206,5 +220,5 @@ wb_status wbi_url_resolve(const wbi_url_request *request, wbi_arena *arena, cons
         url->level = request->default_level;
         WBI_TRY(keep(&p, &url->level));
     }
-    return write_text(&p);
+    return join_host_and_level(&p, request);
 }

@@ -65,6 +65,14 @@ TEST_F(Urls, EachModeInheritsItsOwnShare) {
     EXPECT_EQ(resolved("arena", WB_TRAVEL_PARTIAL), "arena?a");
 }
 
+TEST_F(Urls, AnInheritedHostAndANewLevelReadAsOneUrl) {
+    for (const char *level : {"a//b", "play.example/arena"}) ASSERT_OK(add_level(app, level));
+    app.go("play.example/lobby");
+    EXPECT_EQ(resolved("/menu", WB_TRAVEL_RELATIVE), "play.example/menu");
+    EXPECT_FAILS(travel(app, "a//b", WB_TRAVEL_RELATIVE), WB_ERROR_ARGUMENT, "doubled slash");
+    EXPECT_FAILS(travel(app, "arena", WB_TRAVEL_RELATIVE), WB_ERROR_ARGUMENT, "also the name of a level");
+}
+
 TEST_F(Urls, AMalformedOneIsRefusedAndLeavesTheRequest) {
     ASSERT_OK(travel(app, "arena"));
     for (const char *url :

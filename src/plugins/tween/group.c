@@ -94,7 +94,7 @@ static wb_status form(wbi_tweens *self, roster *r, bool in_sequence, const wbi_t
     wb_status status =
         wbi_tweens_spawn(self, &r->facts, 1, &r->names, self->types[WBI_TWEEN_GROUP], &r->members, group);
     if (status >= WB_OK && owner->entity) status = wbi_adopt(world, group, 1, &owner->entity, status);
-    if (status < WB_OK) return status;
+    if (status < WB_OK || wb_entity_status(world, *group) == WB_ENTITY_DEAD) return status;
     wb_status linked = wb_link_many(world, r->ids, r->count, self->types[WBI_TWEEN_IN_GROUP], group, 1);
     if (linked < WB_OK) return wbi_abandon(world, group, 1);
     return linked == WB_OK ? status : linked;

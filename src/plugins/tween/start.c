@@ -38,11 +38,10 @@ static void forget_the_born(wbi_tweens *self) {
 wb_status wbi_tweens_spawn(wbi_tweens *self, const wbi_tween_facts *facts, uint32_t count, const wbi_tween_names *names,
                            wb_type detail, const void *details, wb_entity *ids) {
     wb_world world = self->service.world;
-    wb_status status = spawn_unlinked(self, facts, count, names, detail, details, ids);
-    if (status != WB_OK || !wbi_is_unborn(world, ids[0], self->types[WBI_TWEEN_TIMING])) return status;
+    if (!wbi_is_queueing(world)) return spawn_unlinked(self, facts, count, names, detail, details, ids);
     forget_the_born(self);
-    if (wbi_array_expect(&self->service.allocator, &self->unborn, count) != WB_OK)
-        return wbi_abandon(world, ids, count);
+    WBI_TRY(wbi_array_expect(&self->service.allocator, &self->unborn, count));
+    WBI_TRY(spawn_unlinked(self, facts, count, names, detail, details, ids));
     for (uint32_t i = 0; i < count; i++) {
         wbi_array_push(&self->unborn, facts[i]);
         self->unborn.items[self->unborn.count - 1].tween = ids[i];
@@ -128,7 +127,10 @@ static wb_status spawn_all(wbi_tweens *self, const draft *d) {
         while (end < d->count && are_alike(&d->facts[first].owner, &d->facts[end].owner)) end++;
         wb_status status = wbi_tweens_spawn(self, d->facts + first, end - first, &d->names, detail,
                                             detail ? d->motions + first : NULL, d->ids + first);
-        if (status < WB_OK) return wbi_abandon(self->service.world, d->ids, first);
+        if (status < WB_OK) {
+            memset(d->ids + first, 0, (d->count - first) * sizeof *d->ids);
+            return wbi_abandon(self->service.world, d->ids, first);
+        }
         if (status != WB_OK) outcome = status;
     }
     return wbi_adopt(self->service.world, d->ids, d->count, d->owners, outcome);

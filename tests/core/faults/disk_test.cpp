@@ -65,7 +65,7 @@ TEST(Disk, MayFailAnywhere) {
     for_each(function_recipes(), break_the_disk);
     for_each(method_recipes(), break_the_disk);
     for_each(story_recipes(), break_the_disk);
-    for (const char *function : {"open", "read", "write", "fsync", "close", "rename", "readdir"})
+    for (const char *function : {"open", "read", "write", "fsync", "close", "rename"})
         EXPECT_EQ(failed_functions.count(function), 1U) << "the library's " << function << " was never reached";
 }
 

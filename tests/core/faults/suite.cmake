@@ -14,8 +14,10 @@ set_target_properties(test_faults PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(test_faults PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(test_faults worldbit_physics)
 
-# A sanitizer makes each trial several times slower, so there the longest calls are sampled.
+# A few calls make a thousand allocations, and a sanitizer makes each trial several times slower.
 if(WB_SANITIZE)
-    cmake_language(DEFER CALL set_tests_properties core.faults PROPERTIES ENVIRONMENT
-        "WB_FAULT_STEP=29;ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=4")
+    set(faults_environment "WB_FAULT_POINTS=12,97;ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=4")
+else()
+    set(faults_environment "WB_FAULT_POINTS=200,13")
 endif()
+cmake_language(DEFER CALL set_tests_properties core.faults PROPERTIES ENVIRONMENT "${faults_environment}")

@@ -70,10 +70,12 @@ struct Course {
     }
 };
 
-// The number to fail next. Past the first few of a call, WB_FAULT_STEP makes it every so many.
+// The number to fail next. WB_FAULT_POINTS=100,7 means the first 100 of each call, and then every 7th.
 inline int64_t next_after(int64_t number) {
-    static const char *const step = std::getenv("WB_FAULT_STEP");
-    return number + (step && number >= 24 ? std::max(1L, std::strtol(step, nullptr, 10)) : 1);
+    static const char *const points = std::getenv("WB_FAULT_POINTS");
+    char *comma = nullptr;
+    if (!points || number + 1 < std::strtol(points, &comma, 10) || *comma != ',') return number + 1;
+    return number + std::max(1L, std::strtol(comma + 1, nullptr, 10));
 }
 
 // How many expectations of the running test have failed.

@@ -85,8 +85,10 @@ WBI_INLINE void wbi_presence_add(wbi_column *column, uint32_t block, uint64_t ro
     if (WBI_UNLIKELY(!blocks)) wbi_bitset_add(&column->store->chunks, column->chunk->index);
 }
 WBI_INLINE void wbi_presence_remove(wbi_column *column, uint32_t block, uint64_t rows) {
-    if (WBI_LIKELY(column->present.words[block] &= ~rows)) return;
-    if (WBI_LIKELY(column->present.blocks &= ~wbi_bit(block))) return;
+    column->present.words[block] &= ~rows;
+    if (WBI_LIKELY(column->present.words[block])) return;
+    column->present.blocks &= ~wbi_bit(block);
+    if (WBI_LIKELY(column->present.blocks)) return;
     wbi_bitset_remove(&column->store->chunks, column->chunk->index);
 }
 

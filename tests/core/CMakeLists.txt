@@ -6,9 +6,9 @@ if(NOT GTest_FOUND)
                         "googletest (Homebrew), or configure with -DWB_TESTS=OFF.")
 endif()
 
-# Test code is compiled far more often than it is run, and the library that it calls stays optimised.
+# Test code is compiled far more often than it is run. The library that it calls stays optimised, and keeps UBSan.
 if(NOT MSVC)
-    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-fno-exceptions;-fno-sanitize=undefined>")
 endif()
 
 # The headers that the suites share are compiled once.
@@ -48,9 +48,12 @@ foreach(suite IN LISTS suites)
     target_compile_definitions(${program} PRIVATE WB_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${program} PRIVATE worldbit GTest::gtest_main Threads::Threads)
 
-    # The naive model does half of its suite's work, which an emulator makes long enough to be worth optimising.
     if(suite STREQUAL "model" AND CMAKE_CROSSCOMPILING_EMULATOR)
+        # The naive model does half of its suite's work, which an emulator makes long enough to be worth optimising.
         target_compile_options(${program} PRIVATE -O1)
+    elseif(suite MATCHES "^(faults|particles)$" AND NOT MSVC)
+        # Their helpers throw, so the headers that were compiled without exceptions do not fit.
+        target_compile_options(${program} PRIVATE -fexceptions)
     else()
         target_precompile_headers(${program} REUSE_FROM test_headers)
     endif()

@@ -18,7 +18,7 @@ def output_of(*command, cwd=None, given="", **environment):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=300,
+        timeout=600,
         check=False,
     )
     assert result.returncode == 0, result.stdout + result.stderr

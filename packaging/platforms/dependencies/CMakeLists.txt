@@ -13,6 +13,8 @@ set(CMAKE_INSTALL_MESSAGE NEVER)
 set(generated "${PROJECT_BINARY_DIR}/generated")
 # As in the library: a fused multiply-add would make a simulation differ between processors.
 add_compile_options(-ffp-contract=off -fvisibility=hidden -w)
+# Chipmunk's assertions name their files, and a package is to hold no path of the machine that built it.
+add_compile_options("-ffile-prefix-map=${SOURCES}/=")
 
 function(static_library name folder)
     list(TRANSFORM ARGN PREPEND "${folder}/")

@@ -247,11 +247,15 @@ bool NaiveWorld::fits(const QuerySpec &spec, wb_entity entity, const Entity &sub
                                  : is_among(cluster, spec.clusters);
 }
 
-Ids NaiveWorld::matches(const Query &query) const {
+bool NaiveWorld::is_due(const Query &query, wb_entity entity) {
     const bool tracks = !query.spec.terms.empty() && query.spec.terms.back().op >= WB_TERM_ADDED;
+    return !tracks || query.unreported.count(entity);
+}
+
+Ids NaiveWorld::matches(const Query &query) const {
     Ids found;
     for (const auto &[entity, subject] : entities) {
-        if ((!tracks || query.unreported.count(entity)) && fits(query.spec, entity, subject)) found.push_back(entity);
+        if (is_due(query, entity) && fits(query.spec, entity, subject)) found.push_back(entity);
     }
     return found;
 }

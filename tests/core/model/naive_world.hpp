@@ -50,6 +50,8 @@ class NaiveWorld {
     void renew(Query &query) const;
     // Whether the entity matches, change terms apart.
     bool fits(const QuerySpec &spec, wb_entity entity) const;
+    // Whether the query's change term, if it has one, has yet to report the entity.
+    static bool is_due(const Query &query, wb_entity entity);
     Ids matches(const Query &query) const;
     bool has_enabled(wb_entity entity, wb_type type) const;
     // Tells the queries whose change term is `op` of `type`.

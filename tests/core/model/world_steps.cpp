@@ -225,8 +225,10 @@ void loop_and_change(Lockstep &t) {
         if (t.one_in(60)) return;
         if (changes > 6 || t.one_in(2)) continue;
         for (uint32_t left = 1 + t.below(3); left > 0; left--, changes++) t.take_a_step(true);
-        std::copy_if(next, planned.end(), std::inserter(lapsed, lapsed.end()),
-                     [&](wb_entity entity) { return !t.model.fits(query.spec, entity); });
+        // A step may use this very query, and so take the change marks that the loop was to report.
+        std::copy_if(next, planned.end(), std::inserter(lapsed, lapsed.end()), [&](wb_entity entity) {
+            return !t.model.fits(query.spec, entity) || !NaiveWorld::is_due(query, entity);
+        });
         for (uint32_t i = 0; i < batch->count; i++) {
             const bool fits = t.model.fits(query.spec, batch->entities[i]);
             ASSERT_EQ(*batch->version == batch->version_seen || wb_loop_matches(loop, batch->entities[i]), fits);

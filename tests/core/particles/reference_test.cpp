@@ -120,6 +120,8 @@ class Reference : public Studio {
         std::sort(files.begin(), files.end());
         int seen = 0;
         for (const fs::path &file : files) {
+            // The samples may be read-only, and Windows deletes no such file.
+            fs::permissions(file, fs::perms::owner_write, fs::perm_options::add);
             if (file.extension() == ".efkproj" && seen++ % std::stoi(step) != 0) fs::remove(file);
         }
         return sources;

@@ -5,12 +5,24 @@
 #include <array>
 #include <cmath>
 #include <random>
+#ifdef __MINGW32__
+#include <emmintrin.h>
+#endif
 
 namespace apptest::spatial {
 
 using Point = std::array<double, 3>;
 using Numbers = std::vector<double>;
 constexpr double ENDLESS = INFINITY;
+
+// Unoptimised, MinGW's sqrt works on the x87 and rounds twice.
+double exact_root(double square) {
+#ifdef __MINGW32__
+    return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set1_pd(square)));
+#else
+    return std::sqrt(square);
+#endif
+}
 
 struct Spatial : testing::Test {
     Spatial() {
@@ -101,7 +113,7 @@ struct SpatialModel : Spatial {
         std::partial_sort(found.begin(), found.begin() + std::min(count, found.size()), found.end());
         for (size_t i = 0; i < count; i++) {
             row.push_back(i < found.size() ? all[found[i].second].first : 0);
-            far.push_back(i < found.size() ? std::sqrt(found[i].first) : ENDLESS);
+            far.push_back(i < found.size() ? exact_root(found[i].first) : ENDLESS);
         }
     }
     bool is_in_box(const Point &point, const Point &low, double side) const {

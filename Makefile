@@ -9,6 +9,7 @@
 #   make coverage measure the line coverage of src and capi by the C tests
 #   make bench    run the benchmark beside its peers; QUICK=1 makes a short run
 #   make bench-native ROWS="frame get"    run chosen rows of the C benchmark
+#   make bench-page    run the benchmark, and write its tables and chart into docs/performance.md
 #   make wrappers rewrite the plugins' generated wrappers, after a change to their descriptors
 #   make format   rewrite the sources in the project's format
 #   make setup    install at once what all the other commands need
@@ -180,7 +181,7 @@ ifneq ($(filter lint% bench%,$(MAKECMDGOALS)),)
 configure-release configure-strict: setup-peers
 endif
 
-.PHONY: demo-host bench-program bench-native
+.PHONY: demo-host bench-program bench-native bench-page
 demo: demo-host
 demo-host: configure-demo
 	$(call build,demo,example_host)
@@ -192,6 +193,11 @@ bench-program: configure-release
 
 bench-native: bench-program
 	"$(BENCH)" $(if $(QUICK),--quick) $(ROWS)
+
+bench-page:
+	mkdir -p "$(BUILD)"
+	$(MAKE) bench >"$(BUILD)/bench.txt"
+	python3 -B tools/publish_bench.py "$(BUILD)/bench.txt" docs/performance.md
 
 # Lint
 

@@ -3,6 +3,8 @@
 #include "calls.hpp"
 #include "world.hpp"
 
+#include <fstream>
+
 namespace faults {
 
 static Call prepare_function(Scene &scene, const Function &function, Word **arguments = nullptr);

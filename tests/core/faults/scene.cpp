@@ -4,6 +4,7 @@
 #include "plugins/folder.hpp"
 #include "world.hpp"
 
+#include <fstream>
 #include <sstream>
 
 namespace faults {

@@ -2,6 +2,8 @@
 #include "calls.hpp"
 #include "world.hpp"
 
+#include <fstream>
+
 namespace faults {
 
 // The status of a series whose first step has changed something: the first failure, as a positive status.

@@ -12,17 +12,14 @@ from builds import BUILD, ROOT, output_of
 
 WINDOWS = BUILD / "win-x64"
 RUNTIMES = Path(os.environ["WB_WINDOWS_RUNTIMES"])
-CLASSES = {
-    f"{name}."
-    for source in (ROOT / "tests/csharp/Suite").glob("*.cs")
-    for name in re.findall(r"class (\w+Tests)\b", source.read_text(encoding="utf-8"))
-}
+# The tests that throw from a method which the library calls by reflection.
+THROWING = ["MethodTests.", "CallbackTests.AnExceptionComesOutOfEveryOuterCall"]
 
 
 # .NET has two ways to call a method by reflection, and under Wine 8 each has a fatal fault: an exception cannot leave
-# an interpreted call, and an emitted one cannot be collected. Only MethodTests throws there, and it collects nothing.
-@pytest.mark.parametrize(("way", "classes"), [("Emit", {"MethodTests."}), ("Interpreted", CLASSES - {"MethodTests."})])
-def test_the_csharp_suite_passes(tmp_path, way, classes):
+# an interpreted call, and an emitted one cannot be collected. The tests that throw there collect nothing.
+@pytest.mark.parametrize(("way", "choice"), [("Emit", THROWING), ("Interpreted", ["--except", *THROWING])])
+def test_the_csharp_suite_passes(tmp_path, way, choice):
     game = shutil.copytree(BUILD / "csharp/bin/Suite/release", tmp_path / "jeu é 道")
     for built in (
         "worldbit.dll",
@@ -36,7 +33,7 @@ def test_the_csharp_suite_passes(tmp_path, way, classes):
     config["runtimeOptions"]["configProperties"][f"Switch.System.Reflection.Force{way}Invoke"] = True
     settings.write_text(json.dumps(config))
     modules = {"WB_TEST_RELAY": game / "worldbit_relay.dll", "WB_TEST_ODDITY": game / "oddity.dll"}
-    suite = ["wine", RUNTIMES / "dotnet/dotnet.exe", game / "Worldbit.Tests.dll", *sorted(classes)]
+    suite = ["wine", RUNTIMES / "dotnet/dotnet.exe", game / "Worldbit.Tests.dll", *choice]
     assert " 0 failed" in output_of(*suite, DOTNET_TieredCompilation=0, DOTNET_EnableDiagnostics=0, **modules)
 
 

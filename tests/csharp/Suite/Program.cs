@@ -1,7 +1,9 @@
 // Runs every public static method of the classes named *Tests, or those whose names hold one of the arguments.
+// After a first argument --except, it runs all the others instead.
 using System;
 using System.Linq;
 using System.Reflection;
+using System.Threading;
 
 namespace Worldbit.Tests
 {
@@ -25,18 +27,29 @@ namespace Worldbit.Tests
                 return CallbackTests.ExitInsideASystem();
             }
             bool domains = Environment.GetEnvironmentVariable("WB_TEST_APP_DOMAINS") != null;
+            bool except = arguments.Length == 0 || arguments[0] == "--except";
             MethodInfo[] tests = typeof(Program).Assembly.GetTypes()
                 .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
-                .Where(test => arguments.Length == 0 || arguments.Any(NameOf(test).Contains))
+                .Where(test => arguments.Any(NameOf(test).Contains) != except)
                 .Where(test => domains || !test.IsDefined(typeof(NeedsAppDomainsAttribute)))
                 .ToArray();
-            int failed = tests.Count(test => !Passes(test));
+            int failed = tests.Count(test => !PassesOnANewThread(test));
             Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
             return failed == 0 && tests.Length > 0 ? 0 : 1;
         }
 
         private static string NameOf(MethodInfo test) => $"{test.DeclaringType.Name}.{test.Name}";
+
+        // Under Wine 8, some exceptions leave a stale handler on their thread, which a later test would die of.
+        private static bool PassesOnANewThread(MethodInfo test)
+        {
+            bool passes = false;
+            var thread = new Thread(() => passes = Passes(test));
+            thread.Start();
+            thread.Join();
+            return passes;
+        }
 
         private static bool Passes(MethodInfo test)
         {

@@ -85,7 +85,8 @@ static void compare(const wbi_query *query, wbi_chunk *chunk, sighting *seen, li
     uint64_t blocks = written_blocks(d, chunk);
     const wbi_bitmap *now = &seen->rows;
     wbi_bitmap evaluated;
-    if (seen->version != chunk->version) {
+    const bool is_stale = seen->version != chunk->version;
+    if (is_stale) {
         wbi_filter_evaluate(&query->filter, query->queries->storage, query->queries->kernels, chunk, &evaluated);
         now = &evaluated;
         blocks |= now->blocks | seen->rows.blocks;
@@ -98,7 +99,7 @@ static void compare(const wbi_query *query, wbi_chunk *chunk, sighting *seen, li
             list->out[list->count++] = wbi_entity_at(chunk, block * 64 + wbi_take_bit(&rows));
         list->count += wbi_count_bits(rows);
     }
-    if (now != &evaluated) return;
+    if (!is_stale) return;
     *seen = (sighting){chunk->version, evaluated};
     wbi_bitset_remove(&d->occupied, chunk->index);
     if (evaluated.blocks) wbi_bitset_add(&d->occupied, chunk->index);

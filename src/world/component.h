@@ -40,13 +40,11 @@ WBI_INLINE wbi_column *wbi_plain_column(const wbi_world *world, const wbi_chunk 
 _Static_assert(WBI_WHOLE_COLUMN_SIZE <= 64, "a plain value must suit wbi_copy_small");
 
 // Whether writing this value takes two words. It is the usual case, and needs no check for a tag or a default.
-WBI_INLINE bool wbi_is_two_words(size_t size, const void *value) {
-    return WBI_LIKELY(size - 8 <= 8) && WBI_LIKELY(value);
-}
+#define WBI_IS_TWO_WORDS(size, value) (WBI_LIKELY((size) - 8 <= 8) && WBI_LIKELY(value))
 
 WBI_INLINE void wbi_plain_write(const wbi_column *column, size_t row, const void *value) {
     size_t size = column->size;
-    if (wbi_is_two_words(size, value)) {
+    if (WBI_IS_TWO_WORDS(size, value)) {
         wbi_copy_ends(column->data + row * size, value, size, 8);
     } else if (size) {
         wbi_copy_small(column->data + row * size, value ? value : column->store->type->initial, size);
@@ -67,7 +65,7 @@ WBI_INLINE wb_status wbi_add(wbi_world *world, wb_entity entity, wb_type type, c
     uint64_t before = *word;
     uint64_t after = before | wbi_bit((uint32_t)row);
     if (WBI_UNLIKELY(after == before)) return WB_OK;
-    if (WBI_UNLIKELY(!before) || !wbi_is_two_words(size, value)) return wbi_put_plainly(column, (uint32_t)row, value);
+    if (WBI_UNLIKELY(!before) || !WBI_IS_TWO_WORDS(size, value)) return wbi_put_plainly(column, (uint32_t)row, value);
     *word = after;
     chunk->version++;
     wbi_copy_ends(column->data + row * size, value, size, 8);
@@ -81,7 +79,7 @@ WBI_INLINE wb_status wbi_set(wbi_world *world, wb_entity entity, wb_type type, c
     if (column && wbi_row_in(column->present.words, row)) {
         size_t size = column->size;
         if (column->flags & WBI_HEARS_SET) return wbi_set_heard(world, entity, column, value);
-        if (!wbi_is_two_words(size, value)) return wbi_put_plainly(column, row, value);
+        if (!WBI_IS_TWO_WORDS(size, value)) return wbi_put_plainly(column, row, value);
         wbi_copy_ends(column->data + row * size, value, size, 8);
         return WB_OK;
     }

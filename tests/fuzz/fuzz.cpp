@@ -26,7 +26,9 @@ Memory::~Memory() {
 
 void *Memory::allocate(void *user, uint64_t size) {
     auto *self = static_cast<Memory *>(user);
-    if ((self->countdown_ >= 0 && self->countdown_-- == 0) || size > most_memory - self->live_) return nullptr;
+    const bool is_due = self->countdown_ == 0;
+    if (self->countdown_ >= 0) self->countdown_--;
+    if (is_due || size > most_memory - self->live_) return nullptr;
     auto *block = static_cast<char *>(std::malloc(block_header + size));
     if (!block) return nullptr;
     std::memcpy(block, &size, sizeof size);
@@ -44,7 +46,7 @@ void Memory::release(void *user, void *block) {
 }
 
 Seeds noise() {
-    std::mt19937 random; // NOLINT(bugprone-random-generator-seed): the same seeds every time.
+    std::mt19937 random;
     Seeds seeds(64, Bytes(400, 0));
     for (Bytes &seed : seeds) {
         for (char &byte : seed) byte = static_cast<char>(random());

@@ -50,7 +50,7 @@ class Mutator {
     }
 
     const Seeds &seeds_;
-    std::mt19937 random_; // NOLINT(bugprone-random-generator-seed): the same mutations every time.
+    std::mt19937 random_;
 };
 
 void run(const Target &target, const Bytes &bytes) {

@@ -3,6 +3,7 @@
 #include "trial.hpp"
 
 #include <cmath>
+#include <memory>
 #include <optional>
 
 namespace faults {
@@ -41,7 +42,7 @@ struct Strangers {
     }
 };
 
-static std::optional<Strangers> strangers;
+static std::unique_ptr<Strangers> strangers;
 
 static Flaws handle_flaws(const Scene &scene, const Slot &slot, Word valid) {
     const std::string &sort = slot.type;
@@ -181,7 +182,7 @@ static void misuse(const Recipe &recipe) {
             if (attempt->survives(attempt->flaws[flaw])) continue;
             const bool renews_strangers = attempt->may_have_used_strangers;
             attempt.reset();
-            if (renews_strangers) strangers.emplace();
+            if (renews_strangers) strangers = std::make_unique<Strangers>();
             attempt.emplace(recipe).aim_at(slot);
         }
     }
@@ -190,7 +191,7 @@ static void misuse(const Recipe &recipe) {
 }
 
 TEST(Misuse, ABadArgumentIsRefusedAndChangesNothing) {
-    strangers.emplace();
+    strangers = std::make_unique<Strangers>();
     for_each(function_recipes(), misuse);
     for_each(method_recipes(), misuse);
     strangers.reset();

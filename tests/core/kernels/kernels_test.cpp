@@ -19,7 +19,7 @@ bool has(const Words &words, uint32_t row) {
 
 // From empty to full, both as scattered bits and as runs.
 std::vector<Words> samples() {
-    std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): a fixed seed
+    std::mt19937 random(1);
     std::vector<Words> all;
     for (uint32_t run : {1, 7, 64, 100}) {
         for (uint32_t percent : {0, 1, 10, 50, 90, 99, 100}) {

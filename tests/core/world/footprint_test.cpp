@@ -45,7 +45,7 @@ class Crowd : public testing::Test {
 TEST(Footprint, GrowsInProportionToTheEntities) {
     const int64_t few = bytes_for(CROWD);
     EXPECT_LE(few, CROWD * 22);
-    EXPECT_NEAR(bytes_for(10 * CROWD), 10 * few, few / 5);
+    EXPECT_NEAR(bytes_for(10 * CROWD), 10 * few, 0.2 * few);
 }
 
 TEST_F(Crowd, LeavesOnlyItsGenerationsAfterADestroyAndATrim) {

@@ -268,6 +268,10 @@ def test_bad_options_are_refused():
         wb.World(int)
     with pytest.raises(wb.ArgumentTypeError, match="thread"):
         wb.World(thread=2)
+    with pytest.raises(wb.RangeError, match="thread count: -1 is not between"):
+        wb.World(threads=-1)
+    with pytest.raises(wb.ArgumentTypeError, match="seed: expected an integer"):
+        wb.World(seed="lucky")
 
 
 def test_reflection_gives_fields_offsets_and_defaults(world):

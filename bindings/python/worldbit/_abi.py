@@ -32,8 +32,12 @@ class Struct:
         self._kept = members
         _accessor(struct, "struct_size", "set")(self.memory, len(self.memory))
         for member, value in members.items():
-            if value is not None:
+            if value is None:
+                continue
+            try:
                 _accessor(struct, member, "set")(self.memory, value.memory if isinstance(value, Struct) else value)
+            except (ArgumentTypeError, RangeError) as error:
+                raise type(error)(f"{member.replace('_', ' ')}: {error}") from None
 
     def __getattr__(self, member: str) -> Any:
         return _accessor(self._struct, member, "get")(self.memory)

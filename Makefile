@@ -107,7 +107,7 @@ SANITIZED := -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-
 	-DCMAKE_CXX_FLAGS_RELWITHDEBINFO=-g1
 CMAKE_demo := -DWB_TESTS=OFF
 CMAKE_release := -DWB_BENCH=ON "-DWB_BENCH_FLAGS=$(BENCH_FLAGS)" "-DEnTT_ROOT=$(CONDA)/peers"
-CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined
+CMAKE_asan := $(SANITIZED) -DWB_SANITIZE=address,undefined,float-cast-overflow
 # The suites that test threads.
 CMAKE_tsan := $(SANITIZED) -DWB_SANITIZE=thread "-DWB_TEST_SUITES=app;plugins;snapshot;world"
 
@@ -172,7 +172,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: tree-fuzz
 	mkdir -p "$(BUILD)/corpus/$*"
 	cd "$(BUILD)/corpus" && UBSAN_OPTIONS=print_stacktrace=1 "$(BUILD)/fuzz/tests/fuzz/worldbit_fuzz" --$* \
-		-entropic=0 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$*- $*
+		-entropic=0 -len_control=100 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$*- $*
 
 # Demo and benchmark
 

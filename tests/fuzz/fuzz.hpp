@@ -58,6 +58,8 @@ struct Target {
     const char *name;
     void (*run)(Input &input);
     Seeds (*seeds)();
+    // If set: makes an edit that changing bytes would seldom hit on.
+    void (*edit)(Bytes &bytes, uint32_t seed) = nullptr;
 };
 
 extern const Target snapshot, delta, descriptors, url, spark, efkproj, baked, calls, methods;

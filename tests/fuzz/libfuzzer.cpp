@@ -20,6 +20,15 @@ extern "C" int LLVMFuzzerInitialize(const int *count, char ***words) {
     return 0;
 }
 
+extern "C" size_t LLVMFuzzerMutate(char *data, size_t size, size_t most);
+
+extern "C" size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t most, unsigned seed) {
+    if (!fuzz::guided::chosen->edit || seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
+    fuzz::Bytes bytes(data, size);
+    fuzz::guided::chosen->edit(bytes, seed);
+    return bytes.copy(data, most);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     fuzz::Input input({data, size});
     fuzz::guided::chosen->run(input);

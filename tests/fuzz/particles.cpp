@@ -73,6 +73,21 @@ void bake(Input &input, const char *source_name, const char *baked_name) {
     }
 }
 
+// Puts an extreme in place of a number, which leaves the XML well-formed.
+void edit_number(Bytes &text, uint32_t seed) {
+    static const char *const extremes[] = {"0",          "1",    "2",    "3",     "4",     "-1",
+                                           "255",        "1e-3", "1e-9", "1e-40", "65536", "2147483647",
+                                           "4294967296", "1e19", "3e38", "-3e38"};
+    std::mt19937 random(seed);
+    std::vector<size_t> starts;
+    for (size_t at = 1; at < text.size(); at++) {
+        if (std::strchr("\">;,(", text[at - 1]) && std::strchr("-0123456789", text[at])) starts.push_back(at);
+    }
+    if (starts.empty()) return;
+    const size_t at = starts[random() % starts.size()];
+    text.replace(at, text.find_first_of("\"<;,)", at) - at, extremes[random() % std::size(extremes)]);
+}
+
 Seeds files_in(const fs::path &folder, const char *extension) {
     Seeds seeds;
     for (const fs::path &file : fs::directory_iterator(fs::path(WB_PROJECT_DIR) / folder)) {
@@ -100,7 +115,8 @@ Seeds baked_files() {
 } // namespace fuzz::effects
 
 const fuzz::Target fuzz::spark{"spark", [](Input &input) { effects::bake(input, "fx.spark", "fx.wbspk"); },
-                               [] { return effects::files_in("examples/effects", ".spark"); }};
+                               [] { return effects::files_in("examples/effects", ".spark"); }, effects::edit_number};
 const fuzz::Target fuzz::efkproj{"efkproj", [](Input &input) { effects::bake(input, "fx.efkproj", "fx.wbefk"); },
-                                 [] { return effects::files_in("examples/effects", ".efkproj"); }};
+                                 [] { return effects::files_in("examples/effects", ".efkproj"); },
+                                 effects::edit_number};
 const fuzz::Target fuzz::baked{"baked", effects::load, effects::baked_files};

@@ -90,6 +90,15 @@ TEST_F(Input, NumbersMustBeFinite) {
     expect_refusal(spark::effect(spark::burst("RandomEmitter", 1), weightless), "infinity");
 }
 
+TEST_F(Input, AColourOfTooManyDigitsIsRefused) {
+    const std::string values = set("values", "0xFF;0x123456789ABCDEF");
+    for (const std::string &colours :
+         {tag("ColorSimpleInterpolator", values),
+          tag("ColorGraphInterpolator", set("graph keys", "0") + set("graph values", "0x123456789ABCDEF"))})
+        expect_refusal(spark::effect(spark::burst("StaticEmitter", 1), set("color interpolator", colours)),
+                       "colour such as");
+}
+
 TEST_F(Input, SparkFaultsAreNamed) {
     const std::string one = spark::burst("StaticEmitter", 1);
     const auto with = [&](const std::string &more) { return spark::effect(one, more); };

@@ -267,13 +267,13 @@ int32_t wbi_spark_items(wbi_spark_graph *graph, const wbi_xml *object, const cha
                                         "colour such as 0xFF8000FF"};
     const char *at = wbi_spark_text(object, id, NULL);
     if (!at) return 0;
+    size_t width = item == WBI_SPARK_VECTORS ? 3 : 1;
     int32_t count = 0;
     bool parsed = true;
-    while (parsed && *at && count < most) {
-        parsed = parse_item(&at, item, out + (size_t)count++ * (item == WBI_SPARK_VECTORS ? 3 : 1)) &&
-                 (skip(&at, ';') || !*at);
-    }
+    while (parsed && *at && count < most)
+        parsed = parse_item(&at, item, out + (size_t)count++ * width) && (skip(&at, ';') || !*at);
     if (parsed && !*at && count >= least) return count;
+    memset(out, 0, (size_t)count * width * sizeof *out); // Reading goes on after a refusal, and trusts what it gets.
     char why[128];
     if (most == 1) {
         snprintf(why, sizeof why, "must be one %s", nouns[item]);

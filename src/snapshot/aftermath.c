@@ -91,6 +91,7 @@ static wb_status mend_row(const wbi_image *image, const wbi_column *column, uint
         bool is_gone =
             is_restored ? wbi_entity_has_died(&world->storage, targets[i]) : will_be_taken_back(image, targets[i]);
         if (!is_gone) continue;
+        world->cascade.owes_unlinks = true;
         WBI_TRY(wbi_unlink(world, source, column->store->id, targets[i]));
         if (wbi_type_has(column->store->type, WB_TYPE_DESTROY_WITH_TARGET)) WBI_TRY(wbi_destroy(world, source));
     }
@@ -108,7 +109,7 @@ void wbi_image_mend_links(const wbi_image *image, bool is_restored) {
                 continue;
             WBI_EACH_ROW(row, &column->present) {
                 if (mend_row(image, column, row, is_restored) == WB_OK) continue;
-                wbi_error_format(WB_PARTIAL_CASCADE, "entity %" PRIu64 " still links to one that is gone: %s",
+                wbi_error_format(WB_PARTIAL_CASCADE, "entity %" PRIu64 " could not be told that its target is gone: %s",
                                  wbi_entity_at(chunk, row), wbi_error_message());
                 wbi_cascade_fail(&image->world->cascade);
             }

@@ -107,6 +107,31 @@ void wbi_link_erase(wbi_storage *storage, wbi_column *column, uint32_t row, wb_e
     note_change(column, row);
 }
 
+static void cut_dead_of(wbi_storage *storage, wbi_column *column, uint32_t row) {
+    uint32_t count;
+    wbi_targets_of(storage, column, row, &count);
+    for (uint32_t i = count; i-- > 0;) {
+        wb_entity target = wbi_targets_of(storage, column, row, &count)[i];
+        if (!wbi_entity_has_died(storage, target)) continue;
+        if (count == 1 || wbi_link_prepare_erase(storage, column, row) != WB_OK) {
+            wbi_column_erase(storage, column, row);
+            return;
+        }
+        wbi_link_erase(storage, column, row, target);
+    }
+}
+
+void wbi_links_cut_dead(wbi_storage *storage) {
+    for (uint32_t index = 0; index < storage->chunks.count; index++) {
+        const wbi_chunk *chunk = storage->chunks.items[index];
+        for (uint32_t i = 0; chunk && i < chunk->columns.count; i++) {
+            wbi_column *column = chunk->columns.items[i];
+            if (!(column->flags & WBI_LINKS)) continue;
+            WBI_EACH_ROW(row, &column->present) cut_dead_of(storage, column, row);
+        }
+    }
+}
+
 void wbi_links_add_row(wbi_storage *storage, const wbi_column *column, uint32_t row) {
     uint32_t count;
     const wb_entity *targets = wbi_targets_of(storage, column, row, &count);

@@ -38,6 +38,10 @@ wb_status wbi_link_prepare_erase(wbi_storage *storage, wbi_column *column, uint3
 // Removes a link that is there; with the last one, the row loses the relation.
 void wbi_link_erase(wbi_storage *storage, wbi_column *column, uint32_t row, wb_entity target);
 
+// Removes every link to a dead entity, and cannot fail. A row whose list is shared and cannot be copied loses all of
+// it.
+void wbi_links_cut_dead(wbi_storage *storage);
+
 // Tell the index of all links of a present row. wbi_column_insert and wbi_column_erase do so themselves.
 void wbi_links_add_row(wbi_storage *storage, const wbi_column *column, uint32_t row);
 void wbi_links_remove_row(wbi_storage *storage, const wbi_column *column, uint32_t row);

@@ -67,7 +67,9 @@ wb_status wbi_cascade_settle(wbi_world *world) {
         }
         wbi_command_list_truncate(world, &cascade->round, 0);
     }
-    cascade->settling = cascade->pending = false;
+    // The world must be valid even if those unlinks failed, or never ran.
+    if (cascade->owes_unlinks && cascade->failure.status != WB_OK) wbi_links_cut_dead(&world->storage);
+    cascade->settling = cascade->pending = cascade->owes_unlinks = false;
     return wbi_error_raise(&cascade->failure);
 }
 

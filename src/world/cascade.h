@@ -23,6 +23,7 @@ WBI_INLINE wbi_release *wbi_release_create(const wb_allocator *allocator, wb_rel
 typedef struct wbi_cascade {
     bool pending; // There may be something to do.
     bool settling;
+    bool owes_unlinks; // Links to dead entities stand until the queue has run.
     wbi_chain releases;
     wbi_command_list queue, round;
     wbi_error failure; // The first.

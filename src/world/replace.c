@@ -50,6 +50,7 @@ static wb_status list_awaited(wbi_storage *storage, wb_entity entity, wbi_entiti
 
 static wb_status queue_death(wbi_world *world, wb_entity target, wbi_entities *sources) {
     wbi_command_list *queue = wbi_cascade_queue(&world->cascade);
+    world->cascade.owes_unlinks = true;
     for (const wbi_sources *set = wbi_sources_first(&world->storage, target); set; set = set->next) {
         WBI_TRY(wbi_array_reserve(&world->allocator, sources, set->count));
         wbi_sources_list(&world->storage, set, sources->items, set->count);

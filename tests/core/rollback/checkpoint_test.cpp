@@ -270,6 +270,32 @@ TEST(ScopedRestore, NeverLeavesALinkToAStranger) {
     EXPECT_EQ(world.targets(inside, TARGETS), Ids{});
 }
 
+TEST(ScopedRestore, LeavesNoLinkToTheDeadWhenMemoryRunsOut) {
+    for (const bool for_good : {false, true}) {
+        int64_t partial = 0;
+        for (int64_t n = 0, failures = 1; failures; n++) {
+            Allocator allocator;
+            const World world(config(0, allocator.get()));
+            ASSERT_OK(wb_cluster_register(world, 1));
+            const wb_entity inside = world.spawn({}, in_cluster(1));
+            const Ids outside = world.spawn_many(2);
+            world.link(inside, TARGETS, outside[0]);
+            for (const wb_entity liked : outside) world.link(inside, LIKES, liked);
+            const wb_checkpoint whole = checkpoint_of(world), part = checkpoint_of(world, {1});
+            world.destroy(outside[0]);
+            allocator.fail_after(n, for_good);
+            partial += wb_restore(world, part, 0) > 0;
+            allocator.stop_failing();
+            failures = allocator.failures();
+            ASSERT_OK(wb_world_validate(world));
+            EXPECT_TRUE(for_good || world.targets(inside, LIKES) == Ids{outside[1]});
+            ASSERT_OK(wb_restore(world, whole, 0));
+            EXPECT_EQ(world.targets(inside, LIKES), outside);
+        }
+        EXPECT_GT(partial, 0);
+    }
+}
+
 TEST(ScopedRestore, RefusesWhenAChunkHasCrossedItsBorder) {
     const World world;
     populate(world);

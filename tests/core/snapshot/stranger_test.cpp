@@ -1,4 +1,5 @@
 // Links to ids that a world has never seen, as parts and scoped deltas bring them.
+#include "allocator.hpp"
 #include "saving.hpp"
 
 namespace wbtest::strangers {
@@ -65,6 +66,24 @@ TEST_F(UnseenTarget, DiesWhenALaterIdIsCreatedInItsSlot) {
         load(client, save(server, cluster_scope(1)));
         client.spawn({}, at_id(entity_at(slot_of(lord), generation)));
         expect_bereaved(client);
+    }
+}
+
+TEST_F(UnseenTarget, LeavesNoLinkBehindWhenMemoryRunsOutAtItsDeath) {
+    const wb_place later = at_id(entity_at(slot_of(lord), 2));
+    for (int64_t n = 0, failures = 1; failures; n++) {
+        Allocator allocator;
+        const World client(config(WB_WORLD_DEPENDENT, allocator.get()));
+        load(client, save(server, cluster_scope(1)));
+        wb_checkpoint sharer = 0;
+        ASSERT_OK(wb_checkpoint_create(client, nullptr, &sharer));
+        wb_entity born = 0;
+        allocator.fail_after(n);
+        wb_spawn(client, &later, nullptr, nullptr, 0, &born);
+        allocator.stop_failing();
+        failures = allocator.failures();
+        ASSERT_OK(wb_world_validate(client));
+        EXPECT_EQ(client.targets(zone[0], LIKES), (born ? Ids{zone[1]} : Ids{lord, zone[1]}));
     }
 }
 

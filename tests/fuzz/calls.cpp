@@ -10,11 +10,12 @@ class Run {
     explicit Run(Input &input) : input_(input) {
         entities_ = populate(world_);
         for (int step = 0; step < 200 && !input.empty(); step++) {
-            const uint64_t before = hash_of(world_);
+            const uint64_t before = hash_or_0();
             memory_.fail_after(input.below(8) == 1 ? static_cast<int>(input.below(16)) : -1);
             const wb_status status = call();
             memory_.fail_after(-1);
-            require(status >= WB_OK || hash_of(world_) == before, "a refused call changes nothing");
+            const uint64_t after = status < WB_OK && before ? hash_or_0() : 0;
+            require(!after || after == before, "a refused call changes nothing");
         }
         wb_world_thaw(world_);
         wb_loop_close(loop_);
@@ -23,6 +24,13 @@ class Run {
     }
 
   private:
+    // A frozen world has no hash while packed copies are out.
+    uint64_t hash_or_0() const {
+        uint64_t hash = 0;
+        const wb_status status = wb_world_hash(world_, nullptr, &hash);
+        require(status == WB_OK || std::strstr(wb_last_error(), "frozen"), "a world hashes");
+        return status == WB_OK ? hash : 0;
+    }
     wb_type type() {
         const uint32_t choice = input_.below(24);
         return choice < 4 ? WB_DEFAULT_KIND + choice : POSITION + choice - 4;

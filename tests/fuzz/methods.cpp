@@ -168,6 +168,8 @@ class Run {
         case 5:
             if (const void *value = wb_resource_get(world(), type))
                 wb_resource_set(world(), type, invent_values(type, 1, value));
+            // Otherwise a frame may take the billions of steps that it was asked for.
+            if (type == WB_TIME) static_cast<wb_time *>(wb_resource_mut(world(), WB_TIME))->max_steps %= 100;
             break;
         default:
             if (wb_type_describe(world(), type)->size == 0) {

@@ -5,19 +5,19 @@
 
 enum { MOST_TERMS = 4 };
 
-static void drop_queries(wbi_transforms *t) {
-    for (size_t i = 0; i < WBI_TRANSFORM_QUERIES; i++) {
-        if (t->queries[i] && wb_world_state(t->world) != WB_WORLD_NOT_CREATED) wb_query_destroy(t->queries[i]);
-        t->queries[i] = 0;
-    }
-    t->world = 0;
-    t->changed.count = 0;
+static void drop_query(wbi_transforms *t, size_t query) {
+    if (t->queries[query] && wb_world_state(t->world) != WB_WORLD_NOT_CREATED) wb_query_destroy(t->queries[query]);
+    t->queries[query] = 0;
 }
 
-wb_status wbi_transforms_bind(wbi_transforms *t, wb_world world) {
-    if (t->world == world) return WB_OK;
-    drop_queries(t);
-    t->world = world;
+static void drop_queries(wbi_transforms *t) {
+    for (size_t i = 0; i < WBI_TRANSFORM_QUERIES; i++) drop_query(t, i);
+    t->world = 0;
+}
+
+// Makes those that are missing, in order.
+static wb_status make_queries(wbi_transforms *t) {
+    if (t->queries[WBI_TRANSFORM_MOVED] && t->queries[WBI_TRANSFORM_QUERIES - 1]) return WB_OK;
     const wb_term moved = WB_TERM(t->local, WB_TERM_CHANGED);
     wb_term terms[WBI_TRANSFORM_QUERIES][MOST_TERMS] = {
         [WBI_TRANSFORM_NEW] = {WB_WITH(t->local), WB_WITHOUT(t->global)},
@@ -33,12 +33,16 @@ wb_status wbi_transforms_bind(wbi_transforms *t, wb_world world) {
         wb_query_desc desc = {sizeof desc, terms[i], 0, WB_QUERY_DISABLED | WB_QUERY_ABSTRACT | WB_QUERY_INACTIVE};
         while (desc.term_count < MOST_TERMS && terms[i][desc.term_count].type)
             terms[i][desc.term_count++].flags = WB_TERM_WITH_DISABLED;
-        wb_status status = wb_query_create(world, &desc, &t->queries[i]);
-        if (status == WB_OK) continue;
-        drop_queries(t);
-        return status;
+        if (!t->queries[i]) WBI_TRY(wb_query_create(t->world, &desc, &t->queries[i]));
     }
     return WB_OK;
+}
+
+wb_status wbi_transforms_bind(wbi_transforms *t, wb_world world) {
+    if (t->world == world) return WB_OK;
+    drop_queries(t);
+    t->world = world;
+    return make_queries(t);
 }
 
 static void compose_batch(const wb_batch *batch) {
@@ -72,17 +76,20 @@ static wb_status drain(wbi_transforms *t, size_t query, uint64_t count, bool lis
 static wb_status match_components(wbi_transforms *t) {
     uint64_t dropped;
     WBI_TRY(wb_query_count(t->queries[WBI_TRANSFORM_DROPPED], &dropped));
-    wb_status status = drain(t, WBI_TRANSFORM_DROPPED, dropped, true);
+    wb_status drained = drain(t, WBI_TRANSFORM_DROPPED, dropped, true);
+    wb_status status = WB_OK;
     for (uint32_t i = 0; status >= WB_OK && i < t->changed.count; i++) {
         wb_entity entity = t->changed.items[i];
         if (wb_has(t->world, entity, t->global) && !wb_has(t->world, entity, t->local))
             status = wb_remove(t->world, entity, t->global);
     }
+    WBI_TRY(drained);
     if (status >= WB_OK) status = wb_query_add(t->queries[WBI_TRANSFORM_NEW], t->global, NULL);
     return WBI_MIN(status, WB_OK);
 }
 
 static wb_status update(wbi_transforms *t) {
+    WBI_TRY(make_queries(t));
     WBI_TRY(match_components(t));
     uint64_t counts[WBI_TRANSFORM_QUERIES];
     uint64_t changes = t->changed.count;
@@ -97,9 +104,7 @@ static wb_status update(wbi_transforms *t) {
     WBI_TRY(wb_query_count(t->queries[WBI_TRANSFORM_CHILDREN], &children));
     for (size_t query = WBI_TRANSFORM_ORPHANED; query < WBI_TRANSFORM_QUERIES; query++)
         WBI_TRY(drain(t, query, counts[query], children > 0));
-    if (children) WBI_TRY(wbi_transforms_descend(t, children));
-    t->changed.count = 0;
-    return WB_OK;
+    return children ? wbi_transforms_descend(t, children) : WB_OK;
 }
 
 wb_status wbi_transforms_update(wbi_transforms *t) {
@@ -108,6 +113,12 @@ wb_status wbi_transforms_update(wbi_transforms *t) {
     t->is_updating = true;
     wb_status status = update(t);
     t->is_updating = false;
+    if (status != WB_OK && t->changed.count) {
+        // Their marks are spent, and a list would not roll back. New queries report everything, after a restore too.
+        drop_query(t, WBI_TRANSFORM_ROOTS);
+        drop_query(t, WBI_TRANSFORM_MOVED);
+    }
+    t->changed.count = 0;
     if (status != WB_ERROR_MEMORY) return status;
     return wbi_fail(WB_PARTIAL_CASCADE, "the rest is left to the next update: %s", wbi_error_message());
 }

@@ -39,8 +39,8 @@ typedef struct wbi_transforms {
     wb_world world; // The one that the queries are of.
     wb_query queries[WBI_TRANSFORM_QUERIES];
     bool is_updating;
-    wbi_transform_ids changed; // After a failure they stay listed, for the next run.
     // Scratch.
+    wbi_transform_ids changed;
     wbi_transform_ids pending;
     WBI_ARRAY(wbi_transform_child) children;
     WBI_ARRAY(uint32_t) links; // One for each child.

@@ -173,6 +173,27 @@ TEST_F(Transforms, AnUpdateThatRunsOutOfMemoryLeavesTheRestToTheNext) {
     EXPECT_EQ(matrix(leaf)[12], 50);
 }
 
+TEST_F(Transforms, WhatAnUpdateLeavesUndoneIsRolledBackToo) {
+    const wb_entity root = spawn(0);
+    place(root);
+    const wb_entity leaf = spawn(1, spawn(1, root));
+    for (int allowed = 0, failed = 1; failed; allowed++) {
+        edit(root).position[0] = static_cast<float>(allowed);
+        game.memory.fail_after(allowed);
+        failed = transform("update") != WB_OK;
+        game.memory.stop_failing();
+        wb_checkpoint mark = 0;
+        ASSERT_OK(wb_checkpoint_create(world(), nullptr, &mark));
+        for (int run = 0; run < 2; run++) {
+            EXPECT_EQ(place(leaf)[0], allowed + 2);
+            ASSERT_OK(wb_restore(world(), mark, 0));
+        }
+        // More children, so that the next update needs more memory.
+        for (int i = 0; i < 20 << std::min(allowed, 8); i++) spawn(1, root);
+    }
+    EXPECT_GT(game.memory.failures(), 1);
+}
+
 TEST_F(Transforms, AChildWaitsForAnUnloadedParentAndFollowsTravel) {
     const wb_entity root = spawn(10);
     const wb_entity child = spawn(1, root);

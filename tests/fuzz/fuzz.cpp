@@ -49,7 +49,10 @@ Seeds noise() {
     std::mt19937 random;
     Seeds seeds(64, Bytes(400, 0));
     for (Bytes &seed : seeds) {
-        for (char &byte : seed) byte = static_cast<char>(random());
+        // With few different bytes, a series keeps coming back to the same calls and entities, and gets further.
+        Bytes alphabet(random() % 2 ? 12 : 256, 0);
+        for (char &letter : alphabet) letter = static_cast<char>(random());
+        for (char &byte : seed) byte = alphabet[random() % alphabet.size()];
     }
     return seeds;
 }

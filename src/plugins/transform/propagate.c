@@ -22,7 +22,7 @@ static wb_status make_queries(wbi_transforms *t) {
     wb_term terms[WBI_TRANSFORM_QUERIES][MOST_TERMS] = {
         [WBI_TRANSFORM_NEW] = {WB_WITH(t->local), WB_WITHOUT(t->global)},
         [WBI_TRANSFORM_CHILDREN] = {WB_READ(t->local), WB_READ(WB_CHILD_OF), WB_WITH(t->global)},
-        [WBI_TRANSFORM_DROPPED] = {WB_TERM(t->local, WB_TERM_REMOVED)},
+        [WBI_TRANSFORM_DROPPED] = {WB_WITH(t->global), WB_WITHOUT(t->local)},
         [WBI_TRANSFORM_ROOTS] = {WB_READ(t->local), WB_WRITE(t->global), WB_WITHOUT(WB_CHILD_OF), moved},
         [WBI_TRANSFORM_ORPHANED] = {WB_WITH(t->local), WB_WITH(t->global), WB_TERM(WB_CHILD_OF, WB_TERM_REMOVED)},
         [WBI_TRANSFORM_STRIPPED] = {WB_WITH(t->local), WB_WITH(t->global), WB_TERM(t->global, WB_TERM_REMOVED)},
@@ -76,14 +76,12 @@ static wb_status drain(wbi_transforms *t, size_t query, uint64_t count, bool lis
 static wb_status match_components(wbi_transforms *t) {
     uint64_t dropped;
     WBI_TRY(wb_query_count(t->queries[WBI_TRANSFORM_DROPPED], &dropped));
-    wb_status drained = drain(t, WBI_TRANSFORM_DROPPED, dropped, true);
-    wb_status status = WB_OK;
+    wb_status status = drain(t, WBI_TRANSFORM_DROPPED, dropped, true);
     for (uint32_t i = 0; status >= WB_OK && i < t->changed.count; i++) {
         wb_entity entity = t->changed.items[i];
         if (wb_has(t->world, entity, t->global) && !wb_has(t->world, entity, t->local))
             status = wb_remove(t->world, entity, t->global);
     }
-    WBI_TRY(drained);
     if (status >= WB_OK) status = wb_query_add(t->queries[WBI_TRANSFORM_NEW], t->global, NULL);
     return WBI_MIN(status, WB_OK);
 }

@@ -12,7 +12,7 @@ enum {
     WBI_TRANSFORM_CHILDREN, // Any with a parent.
     WBI_TRANSFORM_ROOTS,    // Changed, and without a parent: all of the work in a flat world.
     // These list what changed.
-    WBI_TRANSFORM_DROPPED, // It lost its local transform.
+    WBI_TRANSFORM_DROPPED, // A world transform without a local one. A removal's mark would not outlast a save.
     WBI_TRANSFORM_ORPHANED,
     WBI_TRANSFORM_STRIPPED, // It lost its world transform, and was given the default.
     WBI_TRANSFORM_MOVED,

@@ -312,6 +312,17 @@ TEST_F(Transforms, AWorldTransformThatWasRemovedComesBackRight) {
     }
 }
 
+TEST_F(Transforms, ARemovalThatWasSavedBeforeItsUpdateIsNotMissed) {
+    const wb_entity root = spawn(10);
+    const wb_entity child = spawn(1, root);
+    ASSERT_EQ(place(child)[0], 11);
+    ASSERT_OK(wb_remove(world(), root, local));
+    const std::string file = saved(world());
+    ASSERT_OK(wb_load(world(), file.data(), file.size(), nullptr, nullptr));
+    EXPECT_EQ(place(child)[0], 1);
+    EXPECT_FALSE(wb_has(world(), root, global));
+}
+
 TEST_F(Transforms, ItsTypesCannotBeRedefined) {
     const wb_entity entity = spawn(1);
     const wb_field_desc fields[] = {field("x", 0, WB_F32)};

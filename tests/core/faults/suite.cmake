@@ -17,7 +17,5 @@ add_dependencies(test_faults worldbit_physics)
 # A few calls make a thousand allocations, and a sanitizer makes each trial several times slower.
 if(WB_SANITIZE)
     set(faults_environment "WB_FAULT_POINTS=12,97;ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=4")
-else()
-    set(faults_environment "WB_FAULT_POINTS=200,13")
+    cmake_language(DEFER CALL set_tests_properties core.faults PROPERTIES ENVIRONMENT "${faults_environment}")
 endif()
-cmake_language(DEFER CALL set_tests_properties core.faults PROPERTIES ENVIRONMENT "${faults_environment}")

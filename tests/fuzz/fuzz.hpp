@@ -3,6 +3,7 @@
 
 #include "sample_types.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -92,8 +93,9 @@ class Memory {
     static void release(void *user, void *block);
 
     wb_allocator table_{sizeof(wb_allocator), allocate, release, this};
-    uint64_t live_ = 0;
-    int countdown_ = -1;
+    // Background loads allocate on their own threads.
+    std::atomic<uint64_t> live_{0};
+    std::atomic<int> countdown_{-1};
 };
 
 // An initialized world with open types, which are the sample types unless it is `bare`.

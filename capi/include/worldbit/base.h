@@ -91,7 +91,8 @@ typedef void (*wb_release_fn)(void *user);
 typedef void *(*wb_allocate_fn)(void *user, uint64_t size);
 typedef void (*wb_free_fn)(void *user, void *memory);
 
-/// Where a world gets its memory. It must outlive the world's pins, and be thread-safe if the world runs on threads.
+/// Where a world gets its memory. It must outlive the world's pins, and be thread-safe if the world runs on threads or
+/// its app loads levels, scenes or assets in the background.
 typedef struct wb_allocator {
     uint32_t struct_size;
     wb_allocate_fn allocate;

@@ -96,8 +96,9 @@ def test_a_second_thread_is_refused_while_the_first_is_in_a_call(world):
 
 
 def test_threads_that_fight_over_a_world_get_errors_and_leave_it_valid(world):
-    world.observe(wb.OnSet, Health, callback=lambda ev: sum(range(200)))
-    refusals = []
+    # The first to get in holds the world until another is refused. Left alone, they might happen to take turns.
+    refused = threading.Event()
+    world.observe(wb.OnSet, Health, callback=lambda ev: (refused.wait(60), sum(range(200))))
 
     def fight():
         for _ in range(400):
@@ -108,8 +109,8 @@ def test_threads_that_fight_over_a_world_get_errors_and_leave_it_valid(world):
                     health.points += 1
                 world.destroy(entity)
                 world.trim()
-            except wb.BusyError as error:
-                refusals.append(error)
+            except wb.BusyError:
+                refused.set()
 
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
@@ -119,7 +120,7 @@ def test_threads_that_fight_over_a_world_get_errors_and_leave_it_valid(world):
                 each.result()
     finally:
         sys.setswitchinterval(interval)
-    assert refusals
+    assert refused.is_set()
     world.trim()
 
 

@@ -142,7 +142,7 @@ static wb_status find_for_each(wbi_answers *a, const wbi_grid *centers, wbi_inde
         size_t row = (size_t)centers->ranks.items[i] * nearness.count;
         WBI_PREFETCH(&a->entities.items[row]);
         WBI_PREFETCH(&a->distances.items[row]);
-        wbi_nearest_find(&search, centers->spots.items[i].at, centers->spots.items[i].entity);
+        wbi_nearest_find_next(&search, centers->spots.items[i].at, centers->spots.items[i].entity);
         fill_row(a, centers->ranks.items[i], nearness.count, search.found, search.count);
     }
     return WB_OK;

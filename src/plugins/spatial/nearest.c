@@ -2,6 +2,9 @@
 // next one exceeds the distance of the furthest spot that is still wanted.
 #include "plugins/spatial/nearest.h"
 
+#include "plugins/spatial/ranks.h"
+#include "plugins/spatial/within.h"
+
 #include <stdlib.h>
 
 // Up to this many are kept in order as they come. More are gathered, and sorted whenever there are twice too many.
@@ -208,7 +211,7 @@ static void search_images(wbi_nearest *s) {
     }
 }
 
-void wbi_nearest_find(wbi_nearest *search, const double *center, wb_entity except) {
+static void restart(wbi_nearest *search, const double *center, wb_entity except) {
     for (int axis = 0; axis < 3; axis++) {
         search->center[axis] = search->image[axis] = center[axis];
         search->blur[axis] = 0;
@@ -216,8 +219,55 @@ void wbi_nearest_find(wbi_nearest *search, const double *center, wb_entity excep
     search->bound = search->limit;
     search->except = except;
     search->count = 0;
+}
+
+void wbi_nearest_find(wbi_nearest *search, const double *center, wb_entity except) {
+    restart(search, center, except);
     if (search->grid->levels.count) search_level(search, search->grid->levels.items);
     if (search->grid->levels.count && search->grid->wraps) search_images(search);
     scan(search, search->loose->items, 0, search->loose->count);
     if (search->wanted > FEW) sift(search);
+}
+
+// Offers all spots within a radius, and says whether they include the nearest. Offered in almost their final order,
+// they hardly ever take a branch that was not predicted, which is most of what a search outwards costs.
+static bool search_ball(wbi_nearest *s, double radius) {
+    enum { MOST_LOOKED_AT = 384, INDEX_BITS = 7, STEPS = 1 << 23 };
+    _Static_assert(WBI_FEW_RANKS <= 1 << INDEX_BITS, "an index must fit in the low bits of a key");
+    const wbi_grid *grid = s->grid;
+    uint32_t room[MOST_LOOKED_AT];
+    wbi_numbers ranks = {.items = room, .capacity = MOST_LOOKED_AT};
+    wbi_region ball;
+    wbi_region_of_ball(&ball, grid, s->center, radius);
+    if (!wbi_grid_within_cheaply(grid, &ball, &ranks) || ranks.count > WBI_FEW_RANKS) return false;
+
+    wbi_neighbor inside[WBI_FEW_RANKS];
+    uint32_t keys[WBI_FEW_RANKS + WBI_RANKS_SLACK];
+    double scale = STEPS / ball.limit;
+    for (uint32_t i = 0; i < ranks.count; i++) {
+        const wbi_spot *spot = &grid->spots.items[grid->places.items[room[i]]];
+        inside[i] = (wbi_neighbor){wbi_grid_distance2(grid, spot->at, s->center), spot->entity};
+        keys[i] = (uint32_t)(inside[i].distance2 * scale) << INDEX_BITS | i;
+    }
+    memset(keys + ranks.count, 0, WBI_RANKS_SLACK * sizeof *keys);
+    wbi_count_lesser(keys, ranks.count, room);
+    for (uint32_t i = 0; i < ranks.count; i++) keys[room[i]] = i;
+    for (uint32_t i = 0; i < ranks.count; i++) {
+        if (inside[keys[i]].distance2 <= s->bound) offer(s, inside[keys[i]]);
+    }
+    return s->bound <= ball.limit;
+}
+
+void wbi_nearest_find_next(wbi_nearest *search, const double *center, wb_entity except) {
+    // A ball this much wider than usual seldom holds too few.
+    double radius = search->usual * (1 + 0.9 / sqrt(search->wanted));
+    bool is_worth_trying = search->wanted > 1 && search->wanted <= FEW / 2 && radius > 1e-100 && radius < 1e100;
+    restart(search, center, except);
+    if (is_worth_trying && search_ball(search, radius)) {
+        scan(search, search->loose->items, 0, search->loose->count);
+        search->usual += (sqrt(search->bound) - search->usual) / 4;
+    } else {
+        wbi_nearest_find(search, center, except);
+        search->usual = sqrt(search->bound);
+    }
 }

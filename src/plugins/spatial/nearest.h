@@ -24,9 +24,13 @@ typedef struct wbi_nearest {
     double blur[3];  // By how much that may be off.
     double bound;    // No spot that is further away than this can be among the nearest.
     wb_entity except;
+    double usual; // How far the last few searches of wbi_nearest_find_next had to go; 0 at first.
 } wbi_nearest;
 
 // `center` is somewhere, and wrapped. `except` may be 0.
 void wbi_nearest_find(wbi_nearest *search, const double *center, wb_entity except);
+
+// The same, and faster where most centres lie near the one before.
+void wbi_nearest_find_next(wbi_nearest *search, const double *center, wb_entity except);
 
 #endif

@@ -5,7 +5,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { FEW = 96, LANES = WBI_RANKS_SLACK };
+enum { LANES = WBI_RANKS_SLACK };
 
 // For each of LANES numbers, how many of `all` are below it.
 WBI_INLINE void count_lesser(const uint32_t *all, uint32_t count, const uint32_t *numbers, uint32_t *lesser) {
@@ -28,6 +28,11 @@ WBI_INLINE void count_lesser(const uint32_t *all, uint32_t count, const uint32_t
 #endif
 }
 
+void wbi_count_lesser(const uint32_t *numbers, uint32_t count, uint32_t *lesser) {
+    for (uint32_t first = 0; first < count; first += LANES)
+        count_lesser(numbers, count, numbers + first, lesser + first);
+}
+
 // Returns whichever of the two holds the result.
 static const uint32_t *sort_by_radix(uint32_t *from, uint32_t *to, uint32_t count, uint32_t limit) {
     for (uint32_t shift = 0; shift < 32 && limit >> shift; shift += 8) {
@@ -44,17 +49,14 @@ static const uint32_t *sort_by_radix(uint32_t *from, uint32_t *to, uint32_t coun
 
 wb_status wbi_ranks_list(const wbi_grid *grid, uint32_t *ranks, uint32_t count, wbi_numbers *scratch, wb_entity *out) {
     const wb_entity *entities = grid->entities.items;
-    if (count > FEW || grid->entities.count > INT32_MAX) {
+    if (count > WBI_FEW_RANKS || grid->entities.count > INT32_MAX) {
         WBI_TRY(wbi_array_reserve(grid->allocator, scratch, count));
         const uint32_t *sorted = sort_by_radix(ranks, scratch->items, count, grid->entities.count);
         for (uint32_t i = 0; i < count; i++) out[i] = entities[sorted[i]];
         return WB_OK;
     }
-    for (uint32_t first = 0; first < count; first += LANES) {
-        uint32_t lesser[LANES];
-        count_lesser(ranks, count, ranks + first, lesser);
-        for (uint32_t lane = 0; lane < WBI_MIN(LANES, count - first); lane++)
-            out[lesser[lane]] = entities[ranks[first + lane]];
-    }
+    uint32_t lesser[WBI_FEW_RANKS + WBI_RANKS_SLACK];
+    wbi_count_lesser(ranks, count, lesser);
+    for (uint32_t i = 0; i < count; i++) out[lesser[i]] = entities[ranks[i]];
     return WB_OK;
 }

@@ -6,6 +6,7 @@ typedef struct search {
     const wbi_region *region;
     uint32_t from;
     wbi_numbers *ranks;
+    uint64_t allowance; // How many more runs and spots it may look at.
 } search;
 
 static void wrap_interval(wbi_region *region, const wbi_grid *grid, int axis) {
@@ -60,7 +61,9 @@ bool wbi_region_holds(const wbi_region *region, const wbi_grid *grid, const doub
     return wbi_grid_distance2(grid, at, region->center) <= region->limit;
 }
 
-WBI_INLINE wb_status scan(const search *s, uint32_t begin, uint32_t end) {
+WBI_INLINE wb_status scan(search *s, uint32_t begin, uint32_t end) {
+    if (WBI_UNLIKELY(end - begin >= s->allowance)) return WB_ERROR_RANGE;
+    s->allowance -= end - begin + 1;
     begin = WBI_MAX(begin, s->from);
     if (begin >= end) return WB_OK;
     WBI_TRY(wbi_array_expect(s->grid->allocator, s->ranks, end - begin));
@@ -84,10 +87,10 @@ WBI_INLINE wb_status scan(const search *s, uint32_t begin, uint32_t end) {
     return WB_OK;
 }
 
-static wb_status search_level(const search *s, const wbi_grid_level *level);
+static wb_status search_level(search *s, const wbi_grid_level *level);
 
 // The cells from `first` to `last` of one row, of which some may be crowded.
-static wb_status search_cells(const search *s, const wbi_grid_level *level, uint32_t first, uint32_t last) {
+static wb_status search_cells(search *s, const wbi_grid_level *level, uint32_t first, uint32_t last) {
     const uint32_t *starts = s->grid->tables.items + level->starts;
     const uint32_t *finer = s->grid->tables.items + level->finer;
     uint32_t begin = starts[first];
@@ -100,7 +103,7 @@ static wb_status search_cells(const search *s, const wbi_grid_level *level, uint
     return scan(s, begin, starts[last + 1]);
 }
 
-static wb_status search_level(const search *s, const wbi_grid_level *level) {
+static wb_status search_level(search *s, const wbi_grid_level *level) {
     const wbi_region *region = s->region;
     uint32_t first[3] = {0};
     uint32_t last[3] = {0};
@@ -149,21 +152,16 @@ static bool encloses(const wbi_grid *grid, const wbi_grid_level *level, const wb
     return inside;
 }
 
-wb_status wbi_grid_after(const wbi_grid *grid, uint32_t index, double radius, uint32_t *level, wbi_numbers *ranks) {
-    wbi_region region;
-    wbi_region_of_ball(&region, grid, grid->spots.items[index].at, radius);
-    if (*level == 0 || index >= grid->levels.items[*level].end) *level = level_of(grid, index);
-    const wbi_grid_level *own = &grid->levels.items[*level];
-    if (*level && encloses(grid, own, &region)) return search_level(&(search){grid, &region, index + 1, ranks}, own);
-    return wbi_grid_within(grid, &region, index + 1, ranks);
-}
-
-wb_status wbi_grid_within(const wbi_grid *grid, const wbi_region *region, uint32_t from, wbi_numbers *ranks) {
+static wb_status search_grid(search s) {
+    const wbi_grid *grid = s.grid;
+    const wbi_region *region = s.region;
     if (grid->levels.count == 0) return WB_OK;
-    if (region->is_plain) return search_level(&(search){grid, region, from, ranks}, grid->levels.items);
+    if (region->is_plain) return search_level(&s, grid->levels.items);
     // A box that crosses edges falls into as many as eight that do not.
+    wbi_region piece;
+    s.region = &piece;
     for (uint32_t upper = 0; upper < 8; upper++) {
-        wbi_region piece = *region;
+        piece = *region;
         bool exists = true;
         for (int axis = 0; axis < 3; axis++) {
             bool crosses = region->low[axis] > region->high[axis];
@@ -174,7 +172,25 @@ wb_status wbi_grid_within(const wbi_grid *grid, const wbi_region *region, uint32
                 piece.low[axis] = 0;
             }
         }
-        if (exists) WBI_TRY(search_level(&(search){grid, &piece, from, ranks}, grid->levels.items));
+        if (exists) WBI_TRY(search_level(&s, grid->levels.items));
     }
     return WB_OK;
+}
+
+wb_status wbi_grid_after(const wbi_grid *grid, uint32_t index, double radius, uint32_t *level, wbi_numbers *ranks) {
+    wbi_region region;
+    wbi_region_of_ball(&region, grid, grid->spots.items[index].at, radius);
+    if (*level == 0 || index >= grid->levels.items[*level].end) *level = level_of(grid, index);
+    const wbi_grid_level *own = &grid->levels.items[*level];
+    search s = {grid, &region, index + 1, ranks, UINT64_MAX};
+    return *level && encloses(grid, own, &region) ? search_level(&s, own) : search_grid(s);
+}
+
+wb_status wbi_grid_within(const wbi_grid *grid, const wbi_region *region, uint32_t from, wbi_numbers *ranks) {
+    return search_grid((search){grid, region, from, ranks, UINT64_MAX});
+}
+
+bool wbi_grid_within_cheaply(const wbi_grid *grid, const wbi_region *region, wbi_numbers *ranks) {
+    ranks->count = 0;
+    return search_grid((search){grid, region, 0, ranks, ranks->capacity}) == WB_OK;
 }

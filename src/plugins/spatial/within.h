@@ -24,8 +24,12 @@ bool wbi_region_holds(const wbi_region *region, const wbi_grid *grid, const doub
 // Appends the ranks of the region's spots, in no particular order. Spots before the index `from` are passed over.
 wb_status wbi_grid_within(const wbi_grid *grid, const wbi_region *region, uint32_t from, wbi_numbers *ranks);
 
-// The same for a ball around the grid's own spot number `index`, and the spots after that. `*level` is 0 or what the
-// call for an earlier spot left there.
+// Replaces `ranks` by those of all the region's spots, and never allocates. It gives up, and returns false, before it
+// has looked at more spots and rows of cells than `ranks` has room for.
+bool wbi_grid_within_cheaply(const wbi_grid *grid, const wbi_region *region, wbi_numbers *ranks);
+
+// Like wbi_grid_within, for a ball around the grid's own spot number `index`, and the spots after that. `*level` is 0
+// or what the call for an earlier spot left there.
 wb_status wbi_grid_after(const wbi_grid *grid, uint32_t index, double radius, uint32_t *level, wbi_numbers *ranks);
 
 #endif

@@ -193,8 +193,8 @@ struct SpatialModel : Spatial {
     }
     // So many points are answered in another order than they are given.
     void check_bulk() {
-        Numbers points;
-        Ids within, nearest;
+        Numbers points, far;
+        Ids within, nearest, several, many;
         std::vector<int32_t> offsets{0};
         for (int i = 0; i < 80; i++) {
             const Point point = draw();
@@ -204,12 +204,16 @@ struct SpatialModel : Spatial {
             offsets.push_back(within.size());
             const Ids one = ids("nearest", "all", given);
             nearest.push_back(one.empty() ? 0 : one[0]);
+            add_nearest(wrapped(point), 8, ENDLESS, 0, several, far);
+            add_nearest(wrapped(point), 32, 4 * scatter->radius, 0, many, far);
         }
         wb_argument found, starts;
         ASSERT_OK(spatial("radius_many", "all", points, scatter->radius, &found, &starts));
         EXPECT_EQ(items_of<wb_entity>(found), within);
         EXPECT_EQ(items_of<int32_t>(starts), offsets);
         EXPECT_EQ(ids("nearest_many", "all", points), nearest);
+        EXPECT_EQ(ids("nearest_many", "all", points, 8), several);
+        EXPECT_EQ(ids("nearest_many", "all", points, 32, 4 * scatter->radius), many);
     }
 
     void check(int axes, Point lengths, double cell_size = 0) {

@@ -69,6 +69,15 @@ static wb_status check_present(const wbi_app_resource *resource) {
                     resource->desc->name);
 }
 
+// The value is the current world's, which is about to go, and must be as it was if the travel fails.
+static wb_status check_writable(const wbi_app *app, const wbi_app_resource *resource) {
+    if (WBI_LIKELY(!app->travel.is_filling) || !(resource->desc->flags & WB_TYPE_WORLD_SCOPE)) return WB_OK;
+    return wbi_fail(WB_ERROR_BUSY,
+                    "the app's %s is the current world's, and a travel is still building the next: change it after the "
+                    "travel, or in the world that the level is given",
+                    resource->desc->name);
+}
+
 void *wbi_app_resource_value(wbi_app *app, wbi_app_resource *resource, bool writable) {
     if (resource->definition) {
         if (check_present(resource) != WB_OK) return NULL;
@@ -76,13 +85,14 @@ void *wbi_app_resource_value(wbi_app *app, wbi_app_resource *resource, bool writ
     }
     wb_world world = wbi_app_resource_world(app, resource);
     if (!writable) return (void *)wb_resource_get(world, resource->type);
-    void *value = wb_resource_mut(world, resource->type);
+    void *value = check_writable(app, resource) == WB_OK ? wb_resource_mut(world, resource->type) : NULL;
     resource->changes += value != NULL;
     return value;
 }
 
 wb_status wbi_app_resource_set(wbi_app *app, wbi_app_resource *resource, const void *value) {
     WBI_TRY(check_present(resource));
+    WBI_TRY(check_writable(app, resource));
     WBI_TRY(wb_resource_set(wbi_app_resource_world(app, resource), resource->type, value));
     resource->changes++;
     return WB_OK;
@@ -184,6 +194,7 @@ static const wbi_part_sort insertion_sort = {.share = share_insertion, .show = s
 wb_status wbi_app_resource_insert(wbi_app *app, wbi_app_resource *resource, const void *value, void *object,
                                   wb_release_fn release, wb_guest guest) {
     WBI_TRY(check_owner(app, resource));
+    if (value) WBI_TRY(check_writable(app, resource));
     wbi_spec *spec;
     WBI_TRY(wbi_spec_create(&app->allocator, NULL, object, guest, sizeof(wb_resource_desc), &spec));
     ((wb_resource_desc *)spec->kept)->type = resource->type;
@@ -205,6 +216,7 @@ wb_status wbi_app_resource_remove(wbi_app *app, wbi_app_resource *resource) {
         return wbi_fail(WB_ERROR_MISSING, "the resource %s cannot be removed: it was not inserted",
                         resource->desc->name);
     WBI_TRY(check_owner(app, resource));
+    WBI_TRY(check_writable(app, resource));
     WBI_TRY(wb_resource_set(wbi_app_resource_world(app, resource), resource->type, NULL));
     wbi_part_remove(resource->insertion);
     return WB_OK;

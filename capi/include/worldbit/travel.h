@@ -34,7 +34,8 @@ typedef struct wb_url {
 /// The value of an option, whose key is matched ignoring ASCII case; or NULL.
 WB_API const char *wb_url_find(const wb_url *url, const char *key);
 
-/// Fills a new world, which has the app's types and observers but is not current yet.
+/// Fills a new world, which has the app's types and observers but is not current yet. Meanwhile the app refuses, with
+/// WB_ERROR_BUSY, to change a world-scoped resource: use wb_resource_set on the new world.
 typedef wb_status (*wb_level_fn)(void *user, wb_app app, wb_world world, const wb_url *url);
 
 /// A level is a world snapshot, in a file or in memory; or a function; or a snapshot and then a function.

@@ -50,7 +50,8 @@ static wb_status enqueue(const wbi_scenes *self, wbi_scene_action action, const 
         status = wb_value_copy(world, self->types[WBI_SCENES_STATE], &next,
                                wb_resource_get(world, self->types[WBI_SCENES_STATE]));
     if (status == WB_OK) status = wb_list_insert(world, &next.requests, type, WB_LIST_END, &request, 1);
-    if (status == WB_OK) status = wb_resource_set(world, self->types[WBI_SCENES_STATE], &next);
+    // Through the app, which refuses it while a travel builds the next world. The request would go with this one.
+    if (status == WB_OK) status = wb_app_resource_set(self->service.app, self->types[WBI_SCENES_STATE], &next);
     wb_value_release(world, self->types[WBI_SCENES_STATE], &next);
     wb_value_release(world, type, &request);
     return status;

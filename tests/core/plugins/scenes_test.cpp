@@ -292,6 +292,29 @@ TEST(Scenes, ALevelThatATravelBuildsCannotReachTheOldWorldThroughAPlugin) {
     EXPECT_OK(tween("to", resident, POSITION, "x", 1, 1));
 }
 
+TEST(Scenes, ALevelThatATravelBuildsChangesItsOwnResourcesAndNotTheOldWorlds) {
+    Stage stage;
+    const Methods timers(stage, "Timers");
+    const wb_type settings = stage.type("TimerSettings");
+    const double half = 0.5;
+    ASSERT_OK(wb_app_resource_insert(stage, settings, nullptr, nullptr, nullptr, 0));
+    ASSERT_OK(add_level(stage, "hud", [](wb_world) {}));
+    ASSERT_OK(add_level(stage, "next", [&](wb_world next) {
+        const uint64_t before = hash_of(stage.world());
+        EXPECT_FAILS(timers("set_time_scale", half), WB_ERROR_BUSY, "after the travel");
+        EXPECT_FAILS(Methods(stage, "SceneManager")("load_additive", "hud"), WB_ERROR_BUSY, "after the travel");
+        EXPECT_FAILS(wb_app_resource_set(stage, settings, &half), WB_ERROR_BUSY, "TimerSettings");
+        EXPECT_FAILS(wb_app_resource_insert(stage, settings, &half, nullptr, nullptr, 0), WB_ERROR_BUSY, "travel");
+        EXPECT_FAILS(wb_app_resource_remove(stage, settings), WB_ERROR_BUSY, "travel");
+        EXPECT_EQ(wb_app_resource_mut(stage, settings), nullptr);
+        EXPECT_EQ(wb_last_status(), WB_ERROR_BUSY);
+        EXPECT_EQ(hash_of(stage.world()), before);
+        EXPECT_OK(wb_resource_set(next, settings, &half));
+    }));
+    stage.go("next");
+    EXPECT_EQ(timers.ask<double>("time_scale"), half);
+}
+
 TEST(Scenes, TravelGivesANewWorldWithOneScene) {
     Stage app;
     spawn(app.world());

@@ -7,11 +7,13 @@ enum { MOST_STRIDES = 4096, MOST_PUSHES = 8 };
 typedef struct walk {
     wbi_physics *self;
     wb_entity entity;
-    cpVect up;     // Zero without gravity, where all is wall.
-    double flat;   // The cosine of the steepest ground.
-    double skin;   // It stands on what is this near.
-    cpVect moved;  // Its shapes are placed this far from their poses.
-    cpVect stride; // What is left of it after sliding.
+    cpVect up;                          // Zero without gravity, where all is wall.
+    double flat;                        // The cosine of the steepest ground.
+    double skin;                        // It stands on what is this near.
+    cpVect moved;                       // Its shapes are placed this far from their poses.
+    cpVect stride;                      // What is left of it after sliding.
+    const wbi_contact_memory *contacts; // Of the last step.
+    uint32_t contact_count;
     wbi_movement *result;
 } walk;
 
@@ -33,12 +35,23 @@ static bool is_ground(const walk *job, cpVect normal) {
     return cpvdot(normal, job->up) >= job->flat;
 }
 
-// A one-way shape holds only what has just come into it from its solid side.
-static bool goes_through(const walk *job, const obstacle *met) {
+static bool was_held(const walk *job, wb_entity part, wb_entity other) {
+    for (uint32_t i = 0; i < job->contact_count; i++) {
+        const wbi_contact *contact = &job->contacts[i].contact;
+        if ((contact->a == part && contact->b == other) || (contact->a == other && contact->b == part))
+            return !job->contacts[i].passing;
+    }
+    return false;
+}
+
+// A one-way shape holds what has just come into it from its solid side. It also holds what the last step found on that
+// side, since a platform that has risen may have come any way into its rider.
+static bool goes_through(const walk *job, const wbi_collider *part, const obstacle *met) {
     if (cpveql(wbi_vector(met->collider->value.one_way), cpvzero)) return false;
+    if (wbi_collider_lets_pass(met->collider, met->normal)) return true;
     double approach = -cpvdot(job->stride, met->normal);
-    return wbi_collider_lets_pass(met->collider, met->normal) || approach < -job->skin ||
-           -met->gap > approach + job->skin;
+    if (approach >= -job->skin && -met->gap <= approach + job->skin) return false;
+    return met->gap >= 0 || !was_held(job, part->entity, met->collider->entity);
 }
 
 // Of the shapes that were found on the way, the one that it is deepest in or else nearest to.
@@ -55,7 +68,7 @@ static obstacle find_obstacle(const walk *job, bool only_ground) {
             if (!wbi_manifold_find(other->shape, part->shape, job->skin, &manifold)) continue;
             obstacle met = {other, manifold.normal,
                             cpfmin(manifold.points[0].gap, manifold.points[manifold.count - 1].gap)};
-            if (met.gap < worst.gap && !goes_through(job, &met) && (!only_ground || is_ground(job, met.normal)))
+            if (met.gap < worst.gap && !goes_through(job, part, &met) && (!only_ground || is_ground(job, met.normal)))
                 worst = met;
         }
     }
@@ -144,7 +157,8 @@ wb_status wbi_physics_move_and_slide(wbi_physics *self, wb_entity entity, double
     const wb_world world = scene->service.world;
     const wb_local_transform *local = wb_get(world, entity, scene->ids[WBI_LOCAL_TRANSFORM]);
     const wbi_physics_settings *settings = local ? wb_resource_get(world, scene->ids[WBI_PHYSICS]) : NULL;
-    if (!settings) return wb_last_status();
+    const wbi_physics_memory *memory = settings ? wb_resource_get(world, scene->ids[WBI_PHYSICS_MEMORY]) : NULL;
+    if (!memory) return wb_last_status();
     WBI_TRY(wbi_physics_settings_check(settings));
     wbi_frame frame;
     wbi_pose pose;
@@ -157,6 +171,7 @@ wb_status wbi_physics_move_and_slide(wbi_physics *self, wb_entity entity, double
                 wbi_turn(max_slope).x - 1e-6,
                 settings->slop / 4,
                 .result = movement};
+    job.contacts = wb_list_items(world, memory->contacts, scene->ids[WBI_CONTACT_MEMORY], &job.contact_count);
     wb_status status = travel(&job, cpv(x, y));
     pose.position = cpvadd(pose.position, job.moved);
     for (uint32_t i = 0; i < self->parts.count; i++)

@@ -151,4 +151,37 @@ TEST_F(Search, ACharacterClimbsOnlyGentleSlopesAndJumpsThroughPlatforms) {
     EXPECT_NEAR(y(hero), 3.559, 0.01);
 }
 
+TEST_F(Search, ARisingOneWayPlatformCatchesAndLiftsACharacterHoweverItIsMoved) {
+    const wb_entity lift = box(at(0, 0), kinematic_body, 4, 0.2F), hero = box(at(0, 0), kinematic_body);
+    shape(lift).one_way[1] = 1;
+    for (const bool by_velocity : {true, false}) {
+        for (const float speed : {0.2F, 1.0F, 6.0F}) {
+            for (int start = 0; start < 8; start++) {
+                SCOPED_TRACE(testing::Message() << by_velocity << ", " << speed << ", " << start);
+                local(lift) = at(0, 0);
+                local(hero) = at(0, 1 + 0.03F * static_cast<float>(start));
+                body(lift).velocity[1] = by_velocity ? speed : 0;
+                for (int i = 0; i < 30; i++) {
+                    slide(hero, 0, -0.1);
+                    if (!by_velocity) local(lift).position[1] += speed / 60;
+                    run(1);
+                }
+                EXPECT_EQ(slide(hero, 0, -0.1).ground, lift);
+                EXPECT_NEAR(y(hero) - y(lift), 0.6, 0.01);
+                EXPECT_FALSE(slide(hero, 0, 0.05).on_ground);
+            }
+        }
+    }
+}
+
+TEST_F(Search, ACharacterThatJumpsOnlyHalfThroughAPlatformFallsBack) {
+    const wb_entity platform = box(at(0, 0), no_body, 4, 0.2F), hero = box(at(0, -1), kinematic_body);
+    shape(platform).one_way[1] = 1;
+    for (int i = 0; i < 30; i++) {
+        EXPECT_FALSE(slide(hero, 0, i < 15 ? 0.1 : -0.1).on_ground);
+        run(1);
+    }
+    EXPECT_NEAR(y(hero), -1, 1e-4);
+}
+
 } // namespace apptest::physics::search

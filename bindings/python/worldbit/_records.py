@@ -27,6 +27,10 @@ class Records(_columns.Column, Generic[T]):
         row = index.__index__() % len(self)
         return self._wb_decode(Registry(), range(row, row + 1))[0] if self._wb_values is None else self._wb_values[row]
 
+    def __reduce__(self) -> tuple[Any, ...]:  # type: ignore[override]
+        """Copied or pickled, they are a list, which a method takes as well."""
+        return list, (list(self),)
+
     def _wb_decode(self, world: Registry, rows: range) -> list[T]:
         """Only strings and lists need a real world."""
         layout, start = self._wb_part.layout, _native.address_of(self._wb_part.rows.memory)

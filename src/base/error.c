@@ -22,13 +22,15 @@ void wbi_error_format(wb_status status, const char *format, ...) {
     last.status = status;
 }
 
-void wbi_error_join(wb_status status, const char *subject, const char *rest) {
+void wbi_error_join(wb_status status, const char *const *parts, uint32_t count) {
     wbi_error *error = &last;
-    size_t first = WBI_MIN(strlen(subject), WBI_MESSAGE_SIZE / 2);
-    size_t second = WBI_MIN(strlen(rest), WBI_MESSAGE_SIZE / 2 - 1);
-    memcpy(error->message, subject, first);
-    memcpy(error->message + first, rest, second);
-    error->message[first + second] = '\0';
+    size_t used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t length = WBI_MIN(strlen(parts[i]), WBI_MESSAGE_SIZE - 1 - used);
+        memcpy(error->message + used, parts[i], length);
+        used += length;
+    }
+    error->message[used] = '\0';
     error->status = status;
 }
 

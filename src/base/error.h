@@ -34,7 +34,7 @@ typedef struct wbi_error {
 WBI_COLD void wbi_error_format(wb_status status, const char *format, ...) WBI_PRINTF(2, 3);
 
 // The same without formatting, for failures that a hot loop may expect.
-void wbi_error_join(wb_status status, const char *subject, const char *rest);
+void wbi_error_join(wb_status status, const char *const *parts, uint32_t count);
 
 // Marks a getter's 0 or NULL as an answer. Call it before a callback too, so that an old message is not blamed.
 void wbi_error_clear(void);

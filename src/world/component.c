@@ -128,14 +128,24 @@ wb_status wbi_remove_one(wbi_world *world, wb_entity entity, wb_type type) {
     return wbi_remove_many(world, &entity, 1, type);
 }
 
+// A loop may ask for what half of its entities lack, so this goes without printf.
+WBI_NOINLINE static void explain_missing(const wbi_world *world, wb_entity entity, const wbi_type *type) {
+    char digits[21] = "";
+    char *first = digits + 20;
+    for (; entity; entity /= 10) *--first = (char)('0' + entity % 10);
+    const char *const parts[] = {type->desc.name, " is missing from entity ", first,
+                                 wbi_world_defers(world)
+                                     ? ": what an observer or a hook spawns or adds arrives only after it returns"
+                                     : ": add it first, or ask whether it has it"};
+    wbi_error_join(WB_ERROR_MISSING, parts, WB_COUNT(parts));
+}
+
 wbi_column *wbi_column_holding(const wbi_world *world, wb_entity entity, wb_type type, uint32_t categories) {
     const wbi_type *wanted = wbi_registry_get(&world->registry, type, categories);
     const wbi_chunk *chunk = wanted ? wbi_loaded_chunk(world, entity) : NULL;
     if (!chunk) return NULL;
     wbi_column *column = wbi_column_having(chunk, wbi_row_of(entity), type);
-    if (!column)
-        wbi_error_join(WB_ERROR_MISSING, wanted->desc.name,
-                       " is missing from this entity: add it first, or ask whether it has it");
+    if (!column) explain_missing(world, entity, wanted);
     return column;
 }
 

@@ -138,6 +138,20 @@ TEST(Observer, SpawnFiresInTheGivenOrderAndDestroyByTypeIdEachAfterTheKind) {
                         "unlink ChildOf (destroy)", "remove Position (destroy)", "remove Enemy (destroy)"}));
 }
 
+TEST(Observer, IsToldWhyWhatItSpawnedIsStillBare) {
+    const World world;
+    Position read{};
+    wb_entity bare = 0;
+    observe(world, WB_ON_ADD, ENEMY, [&](const wb_notice &) {
+        bare = world.spawn({POSITION});
+        EXPECT_FAILS(wb_get_many(world, &bare, 1, POSITION, &read), WB_ERROR_MISSING, "only after it returns");
+    });
+    const wb_entity enemy = world.spawn({ENEMY});
+    EXPECT_OK(wb_get_many(world, &bare, 1, POSITION, &read));
+    EXPECT_FAILS(wb_get_many(world, &enemy, 1, POSITION, &read), WB_ERROR_MISSING,
+                 "Position is missing from entity " + std::to_string(enemy) + ": add it");
+}
+
 TEST(Observer, SeesAllThatDieTogetherStillWhole) {
     const World world;
     const Ids family = world.spawn_many(3, {HEALTH});

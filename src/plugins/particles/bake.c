@@ -203,7 +203,7 @@ static void do_job(bakery *self, const job *work, wbi_source *source, wb_particl
         wbi_source_check(source, WB_ERROR_MEMORY);
         return;
     }
-    const wbi_ledger_entry *entry = wbi_ledger_take(&self->ledger, work->output);
+    wbi_ledger_entry *entry = wbi_ledger_take(&self->ledger, work->output);
     const uint8_t *text = NULL;
     if (!work->backend) {
         item->outcome = WB_PARTICLE_REMOVED;
@@ -214,6 +214,7 @@ static void do_job(bakery *self, const job *work, wbi_source *source, wb_particl
         if (entry && !(self->desc.flags & WB_PARTICLE_BAKE_FORCE) &&
             wbi_ledger_holds(&self->ledger, entry, source, output_path)) {
             item->outcome = WB_PARTICLE_UNCHANGED;
+            self->changed |= wbi_ledger_adopt(&self->ledger, entry);
             item->warnings = wbi_document_text(&self->ledger.before, entry->warnings);
             check_strictly(self, source, item->warnings);
         } else {

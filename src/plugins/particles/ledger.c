@@ -53,12 +53,18 @@ wb_status wbi_ledger_open(wbi_ledger *ledger, const wb_allocator *allocator, con
     return WB_OK;
 }
 
-const wbi_ledger_entry *wbi_ledger_take(wbi_ledger *ledger, const char *output) {
+wbi_ledger_entry *wbi_ledger_take(wbi_ledger *ledger, const char *output) {
     return wbi_map_take(&ledger->by_output, wbi_text_hash(output));
 }
 
 bool wbi_ledger_owns(const wbi_ledger *ledger, const wbi_ledger_entry *entry) {
     return wbi_load64(entry->root) == wbi_text_hash(ledger->root);
+}
+
+bool wbi_ledger_adopt(const wbi_ledger *ledger, wbi_ledger_entry *entry) {
+    if (wbi_ledger_owns(ledger, entry)) return false;
+    wbi_store64(entry->root, wbi_text_hash(ledger->root));
+    return true;
 }
 
 static bool output_matches(const wbi_ledger *ledger, const wbi_ledger_entry *entry, const char *path) {

@@ -29,7 +29,7 @@ typedef struct wbi_ledger {
 wb_status wbi_ledger_open(wbi_ledger *ledger, const wb_allocator *allocator, const char *path, const char *root);
 
 // Settles an output's earlier entry and returns it, or NULL.
-const wbi_ledger_entry *wbi_ledger_take(wbi_ledger *ledger, const char *output);
+wbi_ledger_entry *wbi_ledger_take(wbi_ledger *ledger, const char *output);
 
 // Whether this baker made the file at `output_path` from the source and its dependencies as they now are.
 bool wbi_ledger_holds(const wbi_ledger *ledger, const wbi_ledger_entry *entry, const wbi_source *source,
@@ -37,6 +37,9 @@ bool wbi_ledger_holds(const wbi_ledger *ledger, const wbi_ledger_entry *entry, c
 
 // Whether an entry was made from a source under this bake's root.
 bool wbi_ledger_owns(const wbi_ledger *ledger, const wbi_ledger_entry *entry);
+
+// Makes an entry this root's, as it must be when the sources have moved. False if it was already.
+bool wbi_ledger_adopt(const wbi_ledger *ledger, wbi_ledger_entry *entry);
 
 wb_status wbi_ledger_keep(wbi_ledger *ledger, const wbi_ledger_entry *entry);
 wb_status wbi_ledger_record(wbi_ledger *ledger, const wbi_source *source, const char *output, const wbi_packed *baked);

@@ -86,11 +86,17 @@ const char *wbi_source_path(wbi_source *source, uint32_t line, const char *writt
     char *path = wbi_source_scratch(source, strlen(source->name) + strlen(written) + 2);
     if (!path) return NULL;
     if (slash && !from_root) memcpy(path, source->name, (size_t)(slash - source->name));
-    if (!fault && (!wbi_rooted_append(path, written) || !*path)) fault = "leaves the source root";
-    if (!fault) return path;
-    wbi_source_fail(source, line,
-                    "the path \"%.200s\" %s: use a relative path to a file under the folder that is baked", written,
-                    fault);
+    if (fault) {
+        wbi_source_fail(source, line, "the path \"%.200s\" %s: use a relative path to a file under the source root",
+                        written, fault);
+    } else if (wbi_rooted_append(path, written) && *path) {
+        return path;
+    } else {
+        wbi_source_fail(source, line,
+                        "the path \"%.200s\" leaves the source root: bake a folder that holds both files or, for one "
+                        "effect, give that as the root (--root)",
+                        written);
+    }
     return NULL;
 }
 

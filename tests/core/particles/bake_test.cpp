@@ -81,6 +81,19 @@ TEST_F(Bake, OnlyTheOutputsOfDeletedSourcesAreDeleted) {
     EXPECT_TRUE(fs::exists(baked / "torch.wbspk"));
 }
 
+TEST_F(Bake, SourcesThatMovedStillOwnTheirOutputs) {
+    bake();
+    fs::rename(sources, home / "moved");
+    EXPECT_EQ(bake_folder(home / "moved", baked).named(WB_PARTICLE_UNCHANGED), all);
+    fs::remove(home / "moved/fire.spark");
+    EXPECT_EQ(bake_folder(home / "moved", baked).named(WB_PARTICLE_REMOVED), Names{"fire.spark"});
+    EXPECT_FALSE(fs::exists(baked / "fire.wbspk"));
+}
+
+TEST_F(Bake, OneFileWhoseTextureIsAboveItIsToldToNameItsRoot) {
+    EXPECT_HAS(bake_folder(sources / all[1], baked).files.at("aura.efkproj").error, "--root");
+}
+
 TEST_F(Bake, ABadFileStopsNoOtherAndKeepsItsLastOutput) {
     bake();
     const std::string good = read_file(baked / "fire.wbspk");

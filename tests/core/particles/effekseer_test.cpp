@@ -274,6 +274,13 @@ TEST_F(Effekseer, ARingHasThreeRimsAndCanBeAnArc) {
     EXPECT_EQ(mesh.vertices[13].color[3], 255);
 }
 
+TEST_F(Effekseer, ARingsEasedRimsAreOpaqueByDefault) {
+    const auto eased = tag("OuterColor", "2") + tag("InnerColor", "2");
+    const wb_particle_mesh mesh = play(effect(shape(4, tag("Ring", eased)))).step().mesh();
+    ASSERT_GT(mesh.vertex_count, 3u);
+    for (int rim = 0; rim < 3; rim++) EXPECT_EQ(mesh.vertices[rim].color[3], 255);
+}
+
 TEST_F(Effekseer, AShapeWithoutTrianglesHasNoVertices) {
     const std::string ring = read_file(path_of(effect(shape(4, tag("Ring", tag("VertexCount", "4"))))));
     const std::string flat = sealed(replaced(ring, "segments\x04", std::string("segments") + '\0'));

@@ -99,6 +99,12 @@ TEST_F(Input, AColourOfTooManyDigitsIsRefused) {
                        "colour such as");
 }
 
+TEST_F(Input, AnOlderRenderersDrawSizeIsAWarning) {
+    const Outcome file = try_bake(spark::effect(spark::burst("StaticEmitter", 1), "", set("draw size", "64;48")));
+    EXPECT_EQ(file.outcome, WB_PARTICLE_BAKED);
+    EXPECT_HAS(file.warnings, "`draw size` has no effect");
+}
+
 TEST_F(Input, SparkFaultsAreNamed) {
     const std::string one = spark::burst("StaticEmitter", 1);
     const auto with = [&](const std::string &more) { return spark::effect(one, more); };

@@ -2,6 +2,7 @@
 #include "plugins/particles/effekseer/project.h"
 
 enum { PLAIN = 0, DISTORTING = 6, LIT = 7 };
+enum { FIXED, RANDOM, EASED, CURVED, GRADED };
 
 // A choice between blocks: `Type` with `Fixed` and its siblings, or in older files `Name` with `Name_Fixed` and so on.
 typedef struct choice {
@@ -23,21 +24,23 @@ static const wbi_xml *block_of(choice from, const char *suffix) {
 }
 
 static wbi_efk_value read_choice(wbi_efk_project *project, choice from, const wbi_efk_quantity *quantity) {
-    switch (wbi_efk_whole(project, from.selector, "", 0, 0, strlen(quantity->channels) == 4 ? 4 : 2)) {
-    case 0:
+    switch (wbi_efk_whole(project, from.selector, "", 0, 0, strlen(quantity->channels) == 4 ? GRADED : EASED)) {
+    case FIXED:
         return wbi_efk_constant(project, block_of(from, "_Fixed"), quantity);
-    case 1:
+    case RANDOM:
         return wbi_efk_constant(project, block_of(from, "_Random"), quantity);
-    case 2:
+    case EASED:
         return wbi_efk_easing(project, block_of(from, "_Easing"), quantity);
-    case 3:
+    case CURVED:
         return wbi_efk_curves(project, block_of(from, "_FCurve/FCurve"), quantity);
     default:
         return wbi_efk_gradient(project, block_of(from, "_Gradient"));
     }
 }
 
+// The editor starts every easing from opaque white, even where the other kinds start transparent.
 static int32_t read_color(wbi_efk_project *project, choice from, float alpha) {
+    if (wbi_efk_number(project, from.selector, "", 0) == EASED) alpha = 255;
     return wbi_efk_keep(project, read_choice(project, from, &(wbi_efk_quantity){"RGBA", {255, 255, 255, alpha}}));
 }
 

@@ -60,7 +60,7 @@ static const object_type types[] = {
     {"ActionSet", WBI_SPARK_AN_ACTION, WBI_SPARK_ACTION_SET, "actions,"},
     {"SparkQuadRenderer", WBI_SPARK_A_RENDERER, 0,
      "alpha test,depth write,alpha threshold,draw in scene,effect,texture,scale,atlas dimensions,look orientation,"
-     "up orientation,locked axis,locked look vector,locked up vector,"},
+     "up orientation,locked axis,locked look vector,locked up vector,draw size,"},
     INTERPOLATORS("Float", WBI_SPARK_A_FLOAT_INTERPOLATOR),
     INTERPOLATORS("Color", WBI_SPARK_A_COLOR_INTERPOLATOR),
 };

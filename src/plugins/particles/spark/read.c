@@ -67,6 +67,8 @@ static void read_layer(wbi_spark_graph *graph, const wbi_xml *group, const wbi_x
     written = wbi_spark_text(renderer, "texture", &line);
     const char *texture = wbi_source_path(source, line, written, false);
     if (texture) wbi_source_depend(source, line, texture);
+    if (wbi_spark_text(renderer, "draw size", &line))
+        wbi_source_warn(source, line, "`draw size` has no effect: a sprite frame follows from the measured bounds");
 
     wbi_layer layer = {.part = group->mark - 1, .blend = blend_of(shader), .intensity = 1};
     layer.texture = wbi_source_text(source, texture);

@@ -9,7 +9,7 @@ using Worldbit.Wrapping;
 namespace Worldbit
 {
     /// <summary>Plays the baked effect at a path, where the entity's WorldTransform is.</summary>
-    [Wrapped("wb.ParticleEmitter", Flags = 32)]
+    [Wrapped("wb.ParticleEmitter", Flags = 34)]
     public unsafe partial struct ParticleEmitter : IComponent
     {
         public WorldString Effect;
@@ -24,6 +24,13 @@ namespace Worldbit
 
         public bool Stopped;
 
+        private fixed float _target[3];
+        public Vector3 Target
+        {
+            readonly get { fixed (float* first = _target) { return *(Vector3*)first; } }
+            set { fixed (float* first = _target) { *(Vector3*)first = value; } }
+        }
+
         /// <summary>Its default value, with empty strings. <c>new ParticleEmitter()</c> is all zeros instead.</summary>
         public static readonly ParticleEmitter Default = Defaults.FromHex<ParticleEmitter>(
             "000000000000000000000000000000000000803f");
@@ -31,7 +38,7 @@ namespace Worldbit
         /// <summary>The fields that are given, and the defaults of the others. Give at least one.</summary>
         public ParticleEmitter(
             ulong? seed = null, float? scale = null, float? prewarm = null, uint? maxParticles = null,
-            bool? stopped = null)
+            bool? stopped = null, Vector3? target = null)
         {
             this = Default;
             Seed = seed ?? Seed;
@@ -39,6 +46,7 @@ namespace Worldbit
             Prewarm = prewarm ?? Prewarm;
             MaxParticles = maxParticles ?? MaxParticles;
             Stopped = stopped ?? Stopped;
+            Target = target ?? Target;
         }
     }
 

@@ -170,14 +170,15 @@ typedef struct wb_particle_mesh {
 } wb_particle_mesh;
 
 /// The component "ParticleEmitter" of the standard plugin "Particles", which plays an effect at its entity's
-/// WorldTransform. Changing `effect`, `seed` or `max_particles` starts it again.
+/// WorldTransform, or else at its nearest ancestor's. Changing `effect`, `seed` or `max_particles` starts it again.
 typedef struct wb_particle_emitter {
     wb_string effect; ///< The path of a baked file. Empty plays nothing.
     uint64_t seed;
-    float scale;   ///< Default 1.
+    float scale;   ///< Default 1. At 0 or less, nothing plays.
     float prewarm; ///< Seconds to advance by whenever it starts.
     uint32_t max_particles;
     uint8_t stopped; ///< Set, it ends emission; cleared again, it starts anew.
+    float target[3]; ///< What attractive forces pull toward, in the effect's own space.
 } wb_particle_emitter;
 
 /// The backend at `index`, counting from 0. Past the last one: NULL, with WB_OK as the last status.

@@ -36,14 +36,30 @@ extern const wbi_member wbi_bounds_members[3], wbi_playback_members[3], wbi_laye
     WBI_TEXT_TABLE, WBI_TABLE("bounds", wbi_bounds, wbi_bounds_members),                                               \
         WBI_TABLE("playback", wbi_playback, wbi_playback_members), WBI_TABLE("layers", wbi_layer, wbi_layer_members)
 
-// One simulation. It runs in world space divided by the system's scale, so backends know nothing of scaling.
+// A point of a run is `base + point * scale` in the world. So backends know nothing of scaling, and a small effect far
+// from the world's origin keeps its digits.
+typedef struct wbi_run_space {
+    wbi_vec base;
+    float scale;
+} wbi_run_space;
+
+WBI_INLINE wbi_vec wbi_run_to_world(wbi_run_space space, wbi_vec point) {
+    return wbi_along(space.base, point, space.scale);
+}
+
+WBI_INLINE wbi_vec wbi_run_from_world(wbi_run_space space, wbi_vec point) {
+    return wbi_times(wbi_minus(point, space.base), 1 / space.scale);
+}
+
+// One simulation.
 typedef struct wbi_effect_run {
     const wbi_document *effect;
     void *state; // The backend's, in one block.
     uint32_t capacity;
     uint64_t stream;
-    wbi_pose placement;
-    wbi_vec target; // In the effect's own space.
+    wbi_pose placement; // Of the emitter.
+    wbi_pose world;     // Of what stays where it is, however the emitter moves.
+    wbi_vec target;     // In the effect's own space.
     bool stopped;
     // The backend keeps these up to date.
     bool playing;

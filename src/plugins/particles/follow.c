@@ -1,6 +1,7 @@
 // Keeps a system playing for each ParticleEmitter, at its entity's WorldTransform.
 #include "base/text.h"
 #include "plugins/particles/plugin.h"
+#include "plugins/particles/stage.h"
 
 typedef struct follower {
     wb_particle_system system;
@@ -9,8 +10,13 @@ typedef struct follower {
     bool stopped, failed;
 } follower;
 
+static void end_system(follower *own) {
+    if (own->system) wb_particle_system_destroy(own->system);
+    own->system = 0;
+}
+
 static void drop(wbi_particles *self, follower *gone) {
-    if (gone->system) wb_particle_system_destroy(gone->system);
+    end_system(gone);
     wbi_free(&self->service.allocator, gone);
 }
 
@@ -37,13 +43,29 @@ wb_particle_system wbi_particles_system_of(const wbi_particles *self, wb_entity 
     return found ? found->system : 0;
 }
 
+// An entity that is not placed itself is where its nearest placed ancestor is. NULL: none is.
+static const wb_world_transform *find_place(const wbi_particles *self, wb_entity entity) {
+    while (entity && !wb_has(self->world, entity, self->transform))
+        entity = wb_target(self->world, entity, WB_CHILD_OF);
+    return entity ? wb_get(self->world, entity, self->transform) : NULL;
+}
+
+// A tween that shrinks an emitter away may overshoot below 0.
+static bool is_shrunk_away(float scale, const wb_world_transform *place) {
+    const wbi_pose pose = place ? wbi_pose_from_matrix(place->matrix) : WBI_POSE_IDENTITY;
+    return scale * wbi_pose_largest_scale(&pose) < 2 * WBI_PARTICLE_SMALLEST_SCALE;
+}
+
 static wb_status steer(const wbi_particles *self, follower *own, wb_entity entity, const wb_particle_emitter *emitter,
                        const char *path) {
+    const wb_world_transform *place = find_place(self, entity);
+    if (is_shrunk_away(emitter->scale, place)) {
+        end_system(own);
+        return WB_OK;
+    }
     wb_particle_setup setup = {.struct_size = sizeof setup, .scale = emitter->scale};
-    const wb_world_transform *transform =
-        wb_has(self->world, entity, self->transform) ? wb_get(self->world, entity, self->transform) : NULL;
-    if (transform) memcpy(setup.transform, transform->matrix, sizeof setup.transform);
-    if (!(emitter->scale > 0)) return wbi_fail(WB_ERROR_ARGUMENT, "its scale must be above 0");
+    if (place) memcpy(setup.transform, place->matrix, sizeof setup.transform);
+    memcpy(setup.target, emitter->target, sizeof setup.target);
     bool starts = !emitter->stopped && (!own->system || own->stopped);
     wb_status status = WB_OK;
     if (own->system) {
@@ -53,8 +75,7 @@ static wb_status steer(const wbi_particles *self, follower *own, wb_entity entit
         const wb_particle_play_desc desc = {sizeof desc, emitter->max_particles, emitter->seed, &setup};
         status = wb_particle_stage_play(self->stage, path, &desc, &own->system);
     }
-    // Over the budget, or scaled to nothing by its transform, it waits.
-    if (status == WB_ERROR_FULL || status == WB_ERROR_RANGE) return WB_OK;
+    if (status == WB_ERROR_FULL) return WB_OK; // Over the budget, it waits.
     WBI_TRY(status);
     own->stopped = emitter->stopped;
     if (starts && emitter->prewarm != 0) return wb_particle_system_prewarm(own->system, emitter->prewarm);
@@ -73,7 +94,7 @@ static wb_status follow_one(wbi_particles *self, wb_entity entity, const wb_part
         wbi_map_put(&self->followers, entity, own);
     }
     if (own->identity != identity) {
-        if (own->system) wb_particle_system_destroy(own->system);
+        end_system(own);
         *own = (follower){.identity = identity};
     }
     own->seen = self->frame;
@@ -86,20 +107,40 @@ static wb_status follow_one(wbi_particles *self, wb_entity entity, const wb_part
     return wbi_fail(status, "the ParticleEmitter of entity %" PRIu64 ": %s", entity, wbi_error_message());
 }
 
+void wbi_particles_leave_world(wbi_particles *self) {
+    wbi_particles_drop_followers(self);
+    if (self->emitters) wb_query_destroy(self->emitters);
+    if (self->arrivals) wb_query_destroy(self->arrivals);
+    self->world = self->emitters = self->arrivals = 0;
+}
+
 static wb_status bind(wbi_particles *self) {
     wb_world world = wb_app_world(self->service.app);
     if (self->world == world) return WB_OK;
-    wbi_particles_drop_followers(self);
-    if (self->emitters) wb_query_destroy(self->emitters);
-    self->emitters = 0;
-    const wb_term term = WB_READ(self->emitter);
-    WBI_TRY(wb_query_create(world, &(wb_query_desc){sizeof(wb_query_desc), &term, 1}, &self->emitters));
+    wbi_particles_leave_world(self);
+    const wb_term all = WB_READ(self->emitter), added = WB_TERM(self->emitter, WB_TERM_ADDED);
+    WBI_TRY(wb_query_create(world, &(wb_query_desc){sizeof(wb_query_desc), &all, 1}, &self->emitters));
+    WBI_TRY(wb_query_create(world, &(wb_query_desc){sizeof(wb_query_desc), &added, 1}, &self->arrivals));
     self->world = world;
     return WB_OK;
 }
 
+// A new component starts anew, though its entity had one a frame ago, or had that id before a restore.
+static wb_status forget_replaced(wbi_particles *self) {
+    wb_loop loop;
+    WBI_TRY(wb_loop_open(self->arrivals, WB_LOOP_DIRECT | WB_LOOP_ENTITIES, &loop));
+    for (const wb_batch *batch = wb_loop_next(loop); batch; batch = wb_loop_next(loop)) {
+        for (uint32_t i = 0; i < batch->count; i++) {
+            follower *replaced = wbi_map_take(&self->followers, batch->entities[i]);
+            if (replaced) drop(self, replaced);
+        }
+    }
+    return wb_loop_close(loop);
+}
+
 wb_status wbi_particles_follow(wbi_particles *self) {
     WBI_TRY(bind(self));
+    WBI_TRY(forget_replaced(self));
     wb_loop loop;
     WBI_TRY(wb_loop_open(self->emitters, WB_LOOP_DIRECT | WB_LOOP_ENTITIES, &loop));
     self->frame++;

@@ -83,7 +83,8 @@ static int ascending(const void *a, const void *b) {
 
 static wbi_bounds measure(wbi_source *source, const wbi_backend *backend, const wbi_document *effect) {
     measurement self = {.source = source, .backend = backend, .rules = backend->measuring(effect)};
-    self.run = (wbi_effect_run){.effect = effect, .capacity = self.rules.capacity, .placement = WBI_POSE_IDENTITY};
+    self.run = (wbi_effect_run){
+        .effect = effect, .capacity = self.rules.capacity, .placement = WBI_POSE_IDENTITY, .world = WBI_POSE_IDENTITY};
     self.points.positions = wbi_source_scratch(source, 3 * sizeof(float) * self.rules.capacity);
     self.points.radii = wbi_source_scratch(source, sizeof(float) * self.rules.capacity);
     if (wbi_source_ok(source)) wbi_source_check(source, wbi_effect_run_allocate(&self.run, backend, source->allocator));

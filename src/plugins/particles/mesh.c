@@ -39,7 +39,7 @@ WBI_INLINE uint32_t *add_piece(wbi_mesh *mesh, uint64_t vertices, uint64_t indic
     if (mesh->status == WB_OK) mesh->status = make_room(mesh, vertices, indices);
     if (mesh->status != WB_OK) return NULL;
     if (mesh->sort != WBI_UNSORTED) {
-        float nearness = wbi_within(wbi_dot(anchor, mesh->back) * mesh->scale, -FLT_MAX, FLT_MAX);
+        float nearness = wbi_within(wbi_dot(wbi_run_to_world(mesh->space, anchor), mesh->back), -FLT_MAX, FLT_MAX);
         wbi_piece piece = {mesh->sort == WBI_FAR_FIRST ? nearness : -nearness, mesh->indices.count, (uint32_t)indices};
         wbi_array_push(&mesh->pieces, piece);
     }
@@ -77,14 +77,14 @@ void wbi_mesh_open_layer(wbi_mesh *mesh, const wbi_layer *layer) {
 }
 
 void wbi_mesh_add_run(wbi_mesh *mesh, const wbi_backend *backend, const wbi_effect_run *run, int32_t part,
-                      float scale) {
+                      wbi_run_space space) {
     uint32_t first = mesh->vertices.count;
-    mesh->scale = scale;
-    mesh->eye = wbi_times(mesh->position, 1 / scale);
+    mesh->space = space;
+    mesh->eye = wbi_run_from_world(space, mesh->position);
     backend->draw(run, part, mesh);
     for (uint32_t i = first; i < mesh->vertices.count; i++) {
         wb_particle_vertex *vertex = &mesh->vertices.items[i];
-        wbi_vec at = wbi_times(wbi_vec_at(vertex->position), scale);
+        wbi_vec at = wbi_run_to_world(space, wbi_vec_at(vertex->position));
         wbi_vec_store(vertex->position, at);
         // A renderer is never handed a number that is not finite.
         if (!isfinite(at.x + at.y + at.z + vertex->uv[0] + vertex->uv[1])) *vertex = (wb_particle_vertex){0};

@@ -20,7 +20,7 @@ typedef struct wbi_mesh {
     wbi_vec position;        // The camera's, in the world.
     wbi_vec eye;             // The same in the space of the run that is drawing.
     wbi_vec right, up, back; // The camera's axes.
-    float scale;             // Of the run that is drawing.
+    wbi_run_space space;     // Of the run that is drawing.
     int32_t sort;
     uint32_t layer_start; // In the indices.
 } wbi_mesh;
@@ -33,7 +33,8 @@ wb_status wbi_mesh_begin(wbi_mesh *mesh, const wb_particle_camera *camera);
 
 // A layer is opened, added to by each run of its effect, and closed.
 void wbi_mesh_open_layer(wbi_mesh *mesh, const wbi_layer *layer);
-void wbi_mesh_add_run(wbi_mesh *mesh, const wbi_backend *backend, const wbi_effect_run *run, int32_t part, float scale);
+void wbi_mesh_add_run(wbi_mesh *mesh, const wbi_backend *backend, const wbi_effect_run *run, int32_t part,
+                      wbi_run_space space);
 void wbi_mesh_close_layer(wbi_mesh *mesh, const wbi_document *effect, const wbi_layer *layer);
 
 wb_status wbi_mesh_end(wbi_mesh *mesh, wb_particle_mesh *out);

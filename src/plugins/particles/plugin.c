@@ -22,8 +22,7 @@ static wb_status advance(void *user, void *const *args) {
 static void close_particles(void *object) {
     wbi_particles *self = object;
     const wb_allocator *allocator = &self->service.allocator;
-    wbi_particles_drop_followers(self);
-    if (self->emitters) wb_query_destroy(self->emitters);
+    wbi_particles_leave_world(self);
     if (self->stage) wb_particle_stage_destroy(self->stage);
     if (self->buffers) wb_particle_buffers_destroy(self->buffers);
     wbi_map_free(&self->followers, allocator);
@@ -37,10 +36,12 @@ static wb_status register_types(wb_world world, wb_type *ids) {
     static const wb_field_desc fields[] = {
         WB_FIELD(wb_particle_emitter, effect, WB_STRING),     WB_FIELD(wb_particle_emitter, seed, WB_U64),
         WB_FIELD(wb_particle_emitter, scale, WB_F32),         WB_FIELD(wb_particle_emitter, prewarm, WB_F32),
-        WB_FIELD(wb_particle_emitter, max_particles, WB_U32), WB_FIELD(wb_particle_emitter, stopped, WB_BOOL)};
+        WB_FIELD(wb_particle_emitter, max_particles, WB_U32), WB_FIELD(wb_particle_emitter, stopped, WB_BOOL),
+        WB_ARRAY_FIELD(wb_particle_emitter, target, WB_F32)};
     static const wb_particle_emitter usual = {.scale = 1};
     static const wb_type_desc types[TYPE_COUNT] = {
-        [EMITTER] = {WBI_DATA(ParticleEmitter, COMPONENT, 0, wb_particle_emitter, fields), .default_value = &usual,
+        [EMITTER] = {WBI_DATA(ParticleEmitter, COMPONENT, WB_TYPE_TRACKED, wb_particle_emitter, fields),
+                     .default_value = &usual,
                      .doc = "Plays the baked effect at a path, where the entity's WorldTransform is."},
         [RESOURCE] = {WBI_TYPE(Particles, RESOURCE, 0)},
     };

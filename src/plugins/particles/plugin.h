@@ -11,8 +11,8 @@ typedef struct wbi_particles {
     wbi_service service;
     wb_particle_stage stage;
     wb_type emitter, transform;
-    wb_world world; // That the query and the followers belong to.
-    wb_query emitters;
+    wb_world world; // That the queries and the followers belong to.
+    wb_query emitters, arrivals;
     wbi_map followers; // By entity.
     uint64_t frame;
     bool has_followed; // In this frame.
@@ -28,6 +28,9 @@ wb_status wbi_particles_follow(wbi_particles *self);
 
 // Destroys the emitters' systems, so that they start again.
 void wbi_particles_drop_followers(wbi_particles *self);
+
+// The same, and destroys the queries.
+void wbi_particles_leave_world(wbi_particles *self);
 
 // 0 if the entity has none.
 wb_particle_system wbi_particles_system_of(const wbi_particles *self, wb_entity entity);

@@ -190,7 +190,7 @@ void wbi_effect_draw(wbi_mesh *mesh, const wbi_effect *effect, wbi_particle_syst
         const wbi_layer *layer = wbi_document_rows(&effect->document, wbi_layer, WBI_LAYERS) + i;
         wbi_mesh_open_layer(mesh, layer);
         for (uint32_t j = 0; j < count; j++) {
-            wbi_mesh_add_run(mesh, effect->backend, &systems[j]->run, layer->part, systems[j]->scale);
+            wbi_mesh_add_run(mesh, effect->backend, &systems[j]->run, layer->part, systems[j]->space);
         }
         wbi_mesh_close_layer(mesh, &effect->document, layer);
     }

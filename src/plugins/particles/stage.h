@@ -5,6 +5,9 @@
 #include "base/guest.h"
 #include "plugins/particles/mesh.h"
 
+#define WBI_PARTICLE_SMALLEST_SCALE 1e-6f
+#define WBI_PARTICLE_LARGEST_SCALE 1e6f
+
 // It lives while it is in the cache or a system plays it.
 typedef struct wbi_effect {
     const wbi_backend *backend;
@@ -30,7 +33,8 @@ typedef struct wbi_particle_system {
     wbi_effect *effect;
     wbi_effect_run run;
     wb_particle_setup setup;
-    float scale;            // From the run's space to the world.
+    wbi_vec position; // The emitter's, in the world.
+    wbi_run_space space;
     uint32_t max_particles; // As it was asked for.
     uint64_t seed;
     double time;
@@ -49,7 +53,7 @@ void wbi_stage_let_go(wbi_particle_stage *stage, wbi_effect *effect);
 
 wb_status wbi_effect_describe(const wbi_effect *effect, wb_particle_effect_info *info);
 
-// Draws some systems of one effect .
+// Draws some systems of one effect.
 void wbi_effect_draw(wbi_mesh *mesh, const wbi_effect *effect, wbi_particle_system *const *systems, uint32_t count);
 
 wb_status wbi_particle_check_seconds(float seconds);

@@ -2,9 +2,6 @@
 #include "base/descriptor.h"
 #include "plugins/particles/stage.h"
 
-#define SMALLEST_SCALE 1e-6f
-#define LARGEST_SCALE 1e6f
-
 // The whole map from the effect's space to the world.
 static wb_status pose_of(const wb_particle_setup *setup, wbi_pose *pose) {
     const float *matrix = setup->transform;
@@ -26,26 +23,37 @@ static wb_status pose_of(const wb_particle_setup *setup, wbi_pose *pose) {
                         "a particle system's transform, offset, angle, scale and target must be finite");
     }
     float largest = wbi_pose_largest_scale(pose);
-    if (scale < 0 || largest < SMALLEST_SCALE || largest > LARGEST_SCALE) {
+    if (scale < 0 || largest < WBI_PARTICLE_SMALLEST_SCALE || largest > WBI_PARTICLE_LARGEST_SCALE) {
         return wbi_fail(WB_ERROR_RANGE, "a particle system's scale, with its transform's, must be from 1e-6 to 1e6");
     }
     return WB_OK;
+}
+
+// Centres the run's space on the emitter.
+static void centre(wbi_particle_system *system) {
+    system->space.base = system->position;
+    system->run.placement.origin = (wbi_vec){0, 0, 0};
+    system->run.world = WBI_POSE_IDENTITY;
+    system->run.world.origin = wbi_run_from_world(system->space, (wbi_vec){0, 0, 0});
+    system->listed = false;
 }
 
 static wb_status apply_setup(wbi_particle_system *system, const wb_particle_setup *setup) {
     wbi_pose pose;
     WBI_TRY(pose_of(setup, &pose));
     wbi_effect_run *run = &system->run;
+    const wbi_vec was_in_world = system->position, was_in_run = run->placement.origin;
+    system->position = pose.origin;
     float scale = wbi_pose_largest_scale(&pose);
     // A turning transform's scale wavers in its last digits, and that is not worth moving every particle for.
-    if (fabsf(scale / system->scale - 1) > 1e-5f) {
+    if (fabsf(scale / system->space.scale - 1) > 1e-5f) {
+        system->space.scale = scale;
+        centre(system);
         if (run->state)
-            system->effect->backend->shift(run, wbi_times(run->placement.origin, system->scale / scale - 1));
-        system->scale = scale;
-        system->listed = false;
+            system->effect->backend->shift(run, wbi_minus(wbi_run_from_world(system->space, was_in_world), was_in_run));
     }
-    for (int i = 0; i < 3; i++) run->placement.axis[i] = wbi_times(pose.axis[i], 1 / system->scale);
-    run->placement.origin = wbi_times(pose.origin, 1 / system->scale);
+    for (int i = 0; i < 3; i++) run->placement.axis[i] = wbi_times(pose.axis[i], 1 / system->space.scale);
+    run->placement.origin = wbi_run_from_world(system->space, pose.origin);
     run->target = wbi_vec_at(setup->target);
     system->setup = *setup;
     return WB_OK;
@@ -91,10 +99,10 @@ static wb_status respawn(wbi_particle_system *system, const char *path, uint64_t
     WBI_TRY(wbi_stage_find(system->stage, path, &effect));
     if (effect != system->effect) WBI_TRY(join_effect(system, effect));
     WBI_ASSUME(effect);
+    centre(system);
     wbi_effect_run_restart(&system->run, effect->backend, seed);
     system->seed = seed;
     system->time = 0;
-    system->listed = false;
     return WB_OK;
 }
 
@@ -123,7 +131,7 @@ wb_status wb_particle_stage_play(wb_particle_stage stage, const char *path, cons
     }
     wbi_particle_system *made = wbi_alloc(&owner->allocator, sizeof *made);
     if (!made) return WB_ERROR_MEMORY;
-    *made = (wbi_particle_system){.stage = owner, .scale = 1, .max_particles = wanted.max_particles};
+    *made = (wbi_particle_system){.stage = owner, .space.scale = 1, .max_particles = wanted.max_particles};
     owner->systems++;
     wb_status status = apply_setup(made, &setup);
     if (status == WB_OK) status = respawn(made, path, wanted.seed);

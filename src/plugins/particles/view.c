@@ -36,10 +36,12 @@ static wb_status list(wbi_particle_system *system) {
     wbi_points points = {system->points.items, system->points.items + 3 * count};
     system->effect->backend->list(&system->run, points);
     system->visible = false;
-    for (size_t i = 0; i < 3 * count; i++) points.positions[i] *= system->scale;
+    const wbi_run_space space = system->space;
+    for (float *at = points.positions; at < points.radii; at += 3)
+        wbi_vec_store(at, wbi_run_to_world(space, wbi_vec_at(at)));
     for (size_t i = 0; i < count; i++) {
         system->visible |= !signbit(points.radii[i]);
-        points.radii[i] = signbit(points.radii[i]) ? 0 : points.radii[i] * system->scale;
+        points.radii[i] = signbit(points.radii[i]) ? 0 : points.radii[i] * space.scale;
     }
     system->listed = true;
     return WB_OK;
@@ -54,13 +56,13 @@ wb_status wb_particle_system_points(wb_particle_system system, wb_particle_point
     return wbi_descriptor_write(wb_particle_points, points, &listed);
 }
 
-// The box around the baked box under `pose`, times `scale`.
-static void bound(const wbi_bounds *baked, const wbi_pose *pose, float scale, float *min, float *max) {
+// The box around the baked box under `pose`, as seen from outside its space.
+static void bound(const wbi_bounds *baked, const wbi_pose *pose, wbi_run_space space, float *min, float *max) {
     for (int corner = 0; corner < 8; corner++) {
         wbi_vec from = {corner & 1 ? baked->max.x : baked->min.x, corner & 2 ? baked->max.y : baked->min.y,
                         corner & 4 ? baked->max.z : baked->min.z};
         float at[3];
-        wbi_vec_store(at, wbi_times(wbi_pose_point(pose, from), scale));
+        wbi_vec_store(at, wbi_run_to_world(space, wbi_pose_point(pose, from)));
         for (int axis = 0; axis < 3; axis++) {
             min[axis] = corner ? fminf(min[axis], at[axis]) : at[axis];
             max[axis] = corner ? fmaxf(max[axis], at[axis]) : at[axis];
@@ -74,8 +76,8 @@ wb_status wb_particle_system_live_bounds(wb_particle_system system, wb_particle_
     WBI_TRY(list(self));
     wb_particle_bounds live = {.struct_size = sizeof live, .visible = self->visible};
     if (live.visible) {
-        bound(baked_bounds(self), &self->run.placement, self->scale, live.min, live.max);
-        live.radius = baked_bounds(self)->radius * self->scale;
+        bound(baked_bounds(self), &self->run.placement, self->space, live.min, live.max);
+        live.radius = baked_bounds(self)->radius * self->space.scale;
     }
     return wbi_descriptor_write(wb_particle_bounds, bounds, &live);
 }
@@ -91,7 +93,7 @@ wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float 
     wbi_pose view = wbi_pose_from_angles((wbi_vec){tilt, 0, 0});
     view = wbi_pose_chain(&view, &turn);
     float min[3], max[3], pixels = pixels_per_unit * (self->setup.scale == 0 ? 1 : self->setup.scale);
-    bound(baked_bounds(self), &view, pixels, min, max);
+    bound(baked_bounds(self), &view, (wbi_run_space){.scale = pixels}, min, max);
     float margin = baked_bounds(self)->radius * pixels + FRAME_MARGIN;
     float left = floorf(min[0] - margin), right = ceilf(max[0] + margin);
     float bottom = floorf(min[1] - margin), top = ceilf(max[1] + margin);

@@ -1,6 +1,8 @@
 // Emitters play with their app, and follow their entities.
 #include "particles/studio.hpp"
 
+#include <cmath>
+
 namespace wbtest {
 namespace {
 
@@ -70,6 +72,80 @@ TEST_F(Plugin, AnEmitterOnAChildFollowsItsParentInTheSameFrame) {
     ASSERT_EQ(at.size(), 4u);
     EXPECT_AT(at[2], 10, 2, 0);
     EXPECT_AT(at[3], 20, 2, 0);
+}
+
+TEST_F(Plugin, AnEmitterWithoutATransformPlaysAtItsNearestPlacedAncestor) {
+    const wb_entity body = spawn(), group = spawn(), smoke = emit(trail);
+    place(body, 10, 3);
+    ASSERT_OK(wb_link(world, group, WB_CHILD_OF, body));
+    ASSERT_OK(wb_link(world, smoke, WB_CHILD_OF, group));
+    ASSERT_OK(wb_app_step(app, 1));
+    EXPECT_AT(system_of(smoke).positions().at(0), 10, 3, 0);
+}
+
+TEST_F(Plugin, ScaledToNothingItEndsAndLaterStartsAgain) {
+    const wb_entity entity = emit(trail);
+    place(entity, 1, 0);
+    const auto scale_transform = [&](float scale) {
+        std::fill_n(static_cast<wb_local_transform *>(wb_mut(world, entity, local))->scale, 3, scale);
+    };
+    const auto expect_pause = [&](auto scale, float nothing) {
+        scale(nothing);
+        ASSERT_OK(wb_app_step(app, 2));
+        EXPECT_EQ(system_of(entity).handle, 0u);
+        scale(1);
+        ASSERT_OK(wb_app_step(app, 3));
+        EXPECT_EQ(system_of(entity).count(), 3u);
+    };
+    ASSERT_OK(wb_app_step(app, 5));
+    expect_pause(scale_transform, 0);
+    for (const float nothing : {0.0f, 1e-7f, -0.1f})
+        expect_pause([&](float scale) { settings(entity).scale = scale; }, nothing);
+}
+
+TEST_F(Plugin, AnAbsurdScaleOrPrewarmIsReportedWithItsEntity) {
+    for (const float absurd : {1e7f, std::nanf("")}) {
+        for (const auto field : {&wb_particle_emitter::scale, &wb_particle_emitter::prewarm}) {
+            const wb_entity entity = emit(trail);
+            settings(entity).*field = absurd;
+            EXPECT_GT(wb_app_step(app, 1), 0);
+            EXPECT_HAS(wb_last_error(), "ParticleEmitter of entity " + std::to_string(entity));
+            ASSERT_OK(wb_destroy(world, entity));
+        }
+    }
+}
+
+TEST_F(Plugin, ANewComponentStartsAnewAndOneThatSurvivesARestorePlaysOn) {
+    const wb_entity torch = emit(trail);
+    ASSERT_OK(wb_app_step(app, 5));
+    wb_checkpoint mark = 0;
+    ASSERT_OK(wb_checkpoint_create(world, nullptr, &mark));
+    const wb_entity blast = emit(trail);
+    ASSERT_OK(wb_app_step(app, 5));
+    ASSERT_OK(wb_restore(world, mark, 0));
+    ASSERT_EQ(emit(trail), blast);
+    ASSERT_OK(wb_app_step(app, 2));
+    EXPECT_EQ(system_of(torch).count(), 12u);
+    EXPECT_EQ(system_of(blast).count(), 2u);
+    ASSERT_OK(wb_remove(world, torch, emitter));
+    ASSERT_OK(wb_add(world, torch, emitter, nullptr));
+    ASSERT_OK(wb_string_assign(world, &settings(torch).effect, trail.c_str(), WB_TERMINATED));
+    ASSERT_OK(wb_app_step(app, 1));
+    EXPECT_EQ(system_of(torch).count(), 1u);
+    const std::string save = (home / "game.wb").u8string();
+    ASSERT_OK(wb_save_file(world, nullptr, save.c_str()));
+    ASSERT_OK(wb_load_file(world, save.c_str(), nullptr, nullptr));
+    ASSERT_OK(wb_app_step(app, 1));
+    EXPECT_EQ(system_of(blast).count(), 1u);
+    EXPECT_OK(wb_checkpoint_destroy(mark));
+}
+
+TEST_F(Plugin, AttractionPullsTowardItsTarget) {
+    const auto pull = tag("LocationAbsValues/LocalForceField4", tag("Type", "9") + tag("Power", "0.1"));
+    const wb_entity entity = emit(path_of(efk::effect(pull)));
+    settings(entity).target[2] = 100;
+    ASSERT_OK(wb_app_step(app, 10));
+    EXPECT_NEAR(system_of(entity).positions().at(0)[2], 5.5, 0.01);
 }
 
 TEST_F(Plugin, ItsFieldsStopRestartAndPrewarmIt) {

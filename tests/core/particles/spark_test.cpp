@@ -216,5 +216,16 @@ TEST_F(Spark, AQuadCanStandAlongItsVelocity) {
     EXPECT_AT(fx.step().mesh().vertices[3].position, 3, -1, 0);
 }
 
+TEST_F(Spark, AModifierThatIsNotLocalStaysInTheWorld) {
+    const auto pit = tag("Destroyer", set("local", "false") + set("zone test", "ZONE_TEST_INSIDE") +
+                                          set("zone", tag("Sphere", set("position", "(10,0,0)"))));
+    const System fx = play(spark::effect(spark::burst("StaticEmitter", 3), set("modifiers", pit)));
+    for (const float x : {5.0f, 10.0f}) {
+        fx.move_to({x, 0, 0});
+        ASSERT_OK(wb_particle_system_respawn(fx, 1));
+        EXPECT_EQ(fx.step(3).count(), x == 10 ? 0u : 3u);
+    }
+}
+
 } // namespace
 } // namespace wbtest::spark

@@ -84,6 +84,20 @@ TEST_P(Facade, MovingLeavesParticlesBehindAndScalingGrowsThemAboutTheEmitter) {
     EXPECT_NEAR(fx.step().positions().back()[0], 50, 1);
 }
 
+TEST_P(Facade, GrowingFromNothingFarFromTheOriginKeepsItsShape) {
+    const std::string path = fountain();
+    const System plain(stage, path), grown(stage, path);
+    wb_particle_setup setup{sizeof setup, {}, {5000, -3000, 0}};
+    for (int frame = 1; frame <= 40; frame++) {
+        setup.scale = std::pow(static_cast<float>(frame) / 40, 3.0f);
+        ASSERT_OK(wb_particle_system_setup(grown, &setup));
+        grown.step();
+    }
+    const auto own = plain.step(40).positions(), world = grown.positions();
+    ASSERT_EQ(own.size(), world.size());
+    for (size_t i = 0; i < own.size(); i++) EXPECT_AT(world[i], 5000 + own[i][0], own[i][1] - 3000, own[i][2]);
+}
+
 TEST_P(Facade, LiveBoundsAreTheBakedOnesPlacedWhileSomethingShows) {
     const System fx(stage, fountain());
     auto effect = sized<wb_particle_effect_info>();

@@ -14,13 +14,14 @@ local plugin = {}
 ---@field prewarm? number
 ---@field max_particles? integer
 ---@field stopped? boolean
+---@field target? number[]
 
 ---@class worldbit.ParticleEmitter.Type: worldbit.Type
 ---@overload fun(fields?: worldbit.ParticleEmitter): worldbit.ParticleEmitter
 
 ---@type worldbit.ParticleEmitter.Type
 plugin.ParticleEmitter = declare {
-    name = "wb.ParticleEmitter", category = 0, size = 32, flags = 32,
+    name = "wb.ParticleEmitter", category = 0, size = 48, flags = 34,
     default = "\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\000\128\063",
     { "effect", "string", offset = 0 },
     { "seed", "u64", offset = 8 },
@@ -28,6 +29,7 @@ plugin.ParticleEmitter = declare {
     { "prewarm", "f32", offset = 20 },
     { "max_particles", "u32", offset = 24 },
     { "stopped", "bool", offset = 28 },
+    { "target", "f32", offset = 32, count = 3 },
 }
 
 ---Where a system's emitter stands, and how large it is.

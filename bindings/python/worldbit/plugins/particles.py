@@ -15,7 +15,7 @@ __all__ = [
     "ParticleSystemInfo", "ParticleVertex", "Particles"]
 
 
-@wrapping.declare_type("wb.ParticleEmitter", wrapping.Category.COMPONENT, flags=32)
+@wrapping.declare_type("wb.ParticleEmitter", wrapping.Category.COMPONENT, flags=34)
 class ParticleEmitter:
     """Plays the baked effect at a path, where the entity's WorldTransform is."""
 
@@ -25,6 +25,7 @@ class ParticleEmitter:
     prewarm: wb.f32 = 0.0
     max_particles: wb.u32 = 0
     stopped: bool = False
+    target: tuple[wb.f32, wb.f32, wb.f32] = (0.0, 0.0, 0.0)
 
 
 @wrapping.declare_type("wb.ParticleSetup", wrapping.Category.STRUCT, flags=32, layout=([4, 68, 80, 84, 88], 100, 4))

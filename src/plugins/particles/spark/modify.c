@@ -9,8 +9,6 @@ typedef struct placed {
     uint32_t column;
 } placed;
 
-static const wbi_pose unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
-
 // A random force keeps each particle's force and the time left of it. An attacher keeps its tank.
 uint32_t wbi_spark_modifier_width(const wbi_spark_modifier *modifier) {
     return modifier->kind == WBI_SPARK_RANDOM_FORCE ? 4 : modifier->kind == WBI_SPARK_ATTACHER ? 2 : 0;
@@ -18,7 +16,7 @@ uint32_t wbi_spark_modifier_width(const wbi_spark_modifier *modifier) {
 
 static void place(const wbi_effect_run *run, const wbi_spark_modifier *modifier, placed *self) {
     self->modifier = modifier;
-    self->pose = modifier->local ? &run->placement : &unmoved;
+    self->pose = modifier->local ? &run->placement : &run->world;
 }
 
 static void place_zone(const wbi_effect_run *run, placed *self) {

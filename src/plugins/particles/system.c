@@ -45,8 +45,9 @@ static wb_status apply_setup(wbi_particle_system *system, const wb_particle_setu
     const wbi_vec was_in_world = system->position, was_in_run = run->placement.origin;
     system->position = pose.origin;
     float scale = wbi_pose_largest_scale(&pose);
-    // A turning transform's scale wavers in its last digits, and that is not worth moving every particle for.
-    if (fabsf(scale / system->space.scale - 1) > 1e-5f) {
+    // A turning transform's scale wavers in its last digits, and that is not worth moving every particle for. A setup
+    // before the first update gives the same digits as one that the system was started with.
+    if (system->time == 0 || fabsf(scale / system->space.scale - 1) > 1e-5f) {
         system->space.scale = scale;
         centre(system);
         if (run->state)

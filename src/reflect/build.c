@@ -93,6 +93,11 @@ static wb_status resolve_field_type(const builder *b, const wb_field_desc *desc,
                         "field %s has the type %s, which is not registered: register it first or in the same call",
                         desc->name, desc->type_name);
     }
+    if (!*type && desc->type == WB_TOO_NARROW) {
+        return MALFORMED("field %s is wider than the type given for it: name its own type, and an array with "
+                         "WB_ARRAY_FIELD",
+                         desc->name);
+    }
     if (!*type) return wbi_fail(WB_ERROR_TYPE, "field %s has the unknown type %u", desc->name, desc->type);
     if (!wbi_type_in(*type, WBI_NESTABLE) || (*type)->size == 0) {
         return wbi_fail(WB_ERROR_TYPE, "field %s cannot hold %s, which is %s without data of its own", desc->name,

@@ -143,10 +143,18 @@ WB_API wb_status wb_field_find(wb_world world, wb_type type, const char *path, w
 #define WB_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 #define WB_FIELD_AT(Struct, member) \
     .struct_size = sizeof(wb_field_desc), .name = #member, .offset = offsetof(Struct, member)
-#define WB_FIELD(Struct, member, scalar) {WB_FIELD_AT(Struct, member), .type = (scalar)}
+/// A built-in number type that is narrower than its C member would lose data at a save, so it is swapped for an id that
+/// registration refuses.
+#define WB_TOO_NARROW 0xFFFFFFFFu
+#define WB_FITTED(scalar, size) \
+    ((scalar) >= WB_I8 && (scalar) <= WB_F32 && (size) > ((scalar) == WB_F32 ? 4u : 1u << (((scalar) / 2 - 1) & 3)) \
+         ? WB_TOO_NARROW : (wb_type)(scalar))
+#define WB_FIELD(Struct, member, scalar) \
+    {WB_FIELD_AT(Struct, member), .type = WB_FITTED(scalar, sizeof(((Struct *)0)->member))}
 #define WB_NESTED_FIELD(Struct, member, Type) {WB_FIELD_AT(Struct, member), .type_name = #Type}
 #define WB_ARRAY_FIELD(Struct, member, scalar) \
-    {WB_FIELD_AT(Struct, member), .type = (scalar), .count = WB_COUNT(((Struct *)0)->member)}
+    {WB_FIELD_AT(Struct, member), .type = WB_FITTED(scalar, sizeof(((Struct *)0)->member[0])), \
+     .count = WB_COUNT(((Struct *)0)->member)}
 #define WB_LIST_FIELD(Struct, member, scalar) {WB_FIELD_AT(Struct, member), .type = (scalar), .flags = WB_FIELD_LIST}
 
 /// The start of a type's initializer, to which more members can be added:

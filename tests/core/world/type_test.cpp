@@ -151,6 +151,32 @@ TEST(Register, RefusesBadFieldsAndNamesThem) {
     expect_field_refused(nested_field("itself", 0, "Broken"), WB_ERROR_DESCRIPTOR, "Broken");
 }
 
+TEST(Register, RefusesAFieldWhoseMemberIsWiderThanItsType) {
+    struct Wide {
+        double x;
+        int16_t pair[2];
+    };
+    const World world;
+    const auto add = [&](wb_type scalar, size_t offset) {
+        const wb_field_desc field{sizeof field, "x", static_cast<uint32_t>(offset), scalar};
+        auto desc = sized<wb_type_desc>();
+        desc.name = "Wide";
+        desc.category = WB_CATEGORY_EVENT;
+        desc.size = sizeof(Wide);
+        desc.fields = &field;
+        desc.field_count = 1;
+        return wb_register_all(world, &desc, 1, nullptr);
+    };
+    EXPECT_FAILS(add(WB_FITTED(WB_F32, sizeof(Wide::x)), 0), WB_ERROR_DESCRIPTOR, "x is wider");
+    EXPECT_FAILS(add(WB_FITTED(WB_I16, sizeof(Wide::pair)), offsetof(Wide, pair)), WB_ERROR_DESCRIPTOR, "ARRAY");
+    for (wb_type scalar = WB_I8; scalar <= WB_F32; scalar++) {
+        const uint32_t size = wb_type_describe(world, scalar)->size;
+        EXPECT_EQ(WB_FITTED(scalar, size), scalar);
+        EXPECT_EQ(WB_FITTED(scalar, 2 * size), WB_TOO_NARROW);
+    }
+    EXPECT_OK(add(WB_FITTED(WB_F64, sizeof(Wide::x)), 0));
+}
+
 TEST(Register, RefusesBadTypesAndNamesThem) {
     const std::string long_name(WB_MAX_NAME + 1, 'n');
     expect_refused(named_type(nullptr, WB_CATEGORY_TAG), WB_ERROR_DESCRIPTOR, "name");

@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import random
 import weakref
 
 import numpy as np
@@ -119,13 +120,76 @@ def test_live_views_reach_into_structs_lists_and_arrays(world):
     live.best.count = 9
     live.slots[2] = 5
     live.grid += [[1]]
-    assert live.items.swap_pop(0) == Item("a")
+    assert live.items.swap_remove(0) == Item("a")
     world.mut(entity, Route).stops.append(Position(1, 1))
     assert live == Inventory([Item("c"), Item("b!")], Item("b!", 9), [[1]], [0, 0, 5])
     assert world.get(entity, Route).stops == [Position(1, 1)]
     for misuse in (lambda: live.items[2], lambda: live.slots.append(1), lambda: live.slots[-4], live.slots.clear):
         with pytest.raises(IndexError):
             misuse()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_live_items_behave_as_those_of_a_python_list(world, seed):
+    def play(get_list):
+        draw, held = random.Random(seed), []
+        for step in range(60):
+            items = get_list()
+            i, j = draw.randrange(len(items)), draw.randrange(len(items))
+            held.append(items[i])
+            match draw.randrange(7):
+                case 0:
+                    get_list()[i], get_list()[j] = get_list()[j], get_list()[i]
+                case 1:
+                    draw.shuffle(items)
+                case 2:
+                    items.insert(j, Item(f"new {step}"))
+                case 3:
+                    items.remove(held[-1])
+                    items.append(held[-1])
+                case 4:
+                    items[j] = Item(f"other {step}")
+                case 5:
+                    items.sort(key=lambda item: item.label)
+                case 6:
+                    items[:j] = [*items[:j], Item(f"sliced {step}")]
+        return list(get_list()), held
+
+    model = [Item(letter) for letter in "abcdef"]
+    entity = world.spawn(Inventory(items=model))
+    assert play(lambda: world.mut(entity, Inventory).items) == play(lambda: model)
+
+
+def test_a_live_item_follows_its_shifts_and_is_read_only_once_it_has_left(world):
+    mine, yours = (world.mut(world.spawn(Inventory([Item("a"), Item("b")], grid=[[1], [2]])), Inventory) for _ in "12")
+    items, second, others = mine.items, mine.items[1], yours.items[1]
+    mine.items.insert(0, Item("first"))
+    mine.items += [Item("last")]
+    second.count = others.count = 7
+    assert [(item.label, item.count) for item in items if item.count == 7] == [("b", 7)]
+    assert yours.items[1] == Item("b", 7)
+    del items[2]
+    assert second == Item("b", 7)
+    with pytest.raises(wb.ReadOnlyError, match="overwritten or removed"):
+        second.count = 8
+    mine.best, items[0] = items[0], mine.best
+    assert (mine.best, items[0]) == (Item("first"), Item())
+    grid, row = mine.grid, mine.grid[1]
+    mine.grid, yours.grid = [], mine.grid
+    assert (len(grid), grid, row, row[0], mine.grid) == (2, [[1], [2]], [2], 2, [])
+    with pytest.raises(wb.ReadOnlyError):
+        row.append(3)
+    with pytest.raises(IndexError):
+        row[1]
+
+
+def test_unlinking_from_a_target_that_is_none_is_refused(world):
+    source, target, commands = world.spawn(), world.spawn(), world.commands()
+    world.link(source, Targets, target)
+    for caller in (world, commands):
+        with pytest.raises(TypeError, match="leave it out"):
+            caller.unlink(source, Targets, world.target(target, Targets))
+    assert world.target(source, Targets) == target
 
 
 def test_a_clone_shares_nothing_with_its_original(world):

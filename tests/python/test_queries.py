@@ -156,7 +156,10 @@ def test_filters(world):
     assert matches(kind=Bullet) == matches(with_=(Targets, far)) == {bullet}
     assert matches(with_=Targets, without=[(Targets, np.uint64(far))]) == {enemy}
     assert matches(cluster=1) == matches(chunk=[world.describe_entity(far).chunk]) == {far}
-    assert matches(cluster=[]) == set()
+    for keyword in ("cluster", "chunk", "kind", "any_of"):
+        assert matches(**{keyword: []}) == set()
+        assert matches(**{keyword: None}) == {plain, enemy, bullet, far}
+    assert matches(any_of=[[Position], []]) == set()
     assert far in world.query(Health)
 
 

@@ -43,9 +43,9 @@ static int encode_integer(const wbpy_codec *codec, PyObject *object, void *bytes
         int64_t with_sign = 0;
         if (wbpy_to_signed(object, (int64_t)(max >> 1), &with_sign) < 0) return -1;
         number = (uint64_t)with_sign;
-    } else if (form == WB_BOOL && !PyLong_Check(object) && PyNumber_Check(object)) {
+    } else if (form == WB_BOOL && !PyLong_Check(object)) {
         // NumPy's bool is no index.
-        int truth = PyObject_IsTrue(object);
+        int truth = PyNumber_Check(object) ? PyObject_IsTrue(object) : -1;
         if (truth < 0) return wrong_type("a bool", object);
         number = (uint64_t)truth;
     } else if (!(form == WB_ENTITY && object == Py_None)) {

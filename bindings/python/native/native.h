@@ -37,8 +37,9 @@ int wbpy_to_text(PyObject *object, void **address);
 
 int wbpy_init_errors(PyObject *module);
 
-/// Not a status of the library: a Python value of the wrong type.
+/// Not statuses of the library: a Python value of the wrong type, and a write to a copy.
 #define WBPY_WRONG_TYPE (-1000)
+#define WBPY_READ_ONLY (-1001)
 
 /// Raises the wb.Error for a status, with a message in the format of PyErr_Format. Returns NULL.
 PyObject *wbpy_raise(wb_status status, const char *format, ...);
@@ -150,10 +151,44 @@ extern PyMethodDef wbpy_entity_methods[];
 
 // ref.c
 
+typedef struct wbpy_ref {
+    PyObject ob_base;
+    wbpy_world *world;
+    wbpy_codec *codec;
+    struct wbpy_ref *parent; ///< NULL for a whole value, which `locate` or else `entity` finds.
+    uint32_t index;          ///< The field or item within the parent.
+    wb_entity entity;        ///< 0 in a resource.
+    PyObject *locate;
+    PyObject *kept;                ///< A read-only copy of a part that has left the world, or NULL.
+    struct wbpy_ref *next, **link; ///< In the chain of parts.c, while `link` is not NULL.
+} wbpy_ref;
+
 int wbpy_init_ref(PyObject *module);
 
 /// A live view of an entity's component or, if `locate` is not NULL, of the value at `locate(writable)`.
 PyObject *wbpy_live(wbpy_world *world, wbpy_codec *codec, wb_entity entity, PyObject *locate);
+
+// parts.c
+
+/// Begins and ends following a ref that has a parent.
+void wbpy_part_follow(wbpy_ref *part);
+void wbpy_part_forget(wbpy_ref *part);
+
+int wbpy_same_place(const wbpy_ref *a, const wbpy_ref *b);
+
+/// Whether a ref is out to one of `count` parts of `whole`, from `index` on.
+int wbpy_parts_are_held(const wbpy_ref *whole, uint32_t index, uint32_t count);
+
+/// Says that `removed` parts of `whole`, from `index` on, were replaced by `added` others. `copies` is a tuple of the
+/// removed parts, or NULL if none was held. It runs no Python code.
+void wbpy_parts_replace(const wbpy_ref *whole, uint32_t index, uint32_t removed, uint32_t added, PyObject *copies);
+
+/// Whether the ref, or one that it is a part of, has left the world.
+int wbpy_part_has_left(const wbpy_ref *part);
+
+/// What such a ref reads as, and one of its own parts. New references.
+PyObject *wbpy_kept_value(const wbpy_ref *part);
+PyObject *wbpy_kept_part(const wbpy_ref *whole, Py_ssize_t index);
 
 // batch.c
 

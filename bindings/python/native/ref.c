@@ -4,15 +4,7 @@
 
 #include <string.h>
 
-typedef struct ref {
-    PyObject ob_base;
-    wbpy_world *world;
-    wbpy_codec *codec;
-    struct ref *parent; ///< NULL for a whole value, which `locate` or else `entity` finds.
-    uint32_t index;     ///< The field or item within the parent.
-    wb_entity entity;
-    PyObject *locate;
-} ref;
+typedef wbpy_ref ref;
 
 static PyTypeObject *ref_type;
 static PyObject *ref_attribute;
@@ -64,6 +56,11 @@ static char *find_whole(const ref *self, int writable) {
 static char *find_part(const ref *self, Py_ssize_t index, int writable);
 
 static char *find(const ref *self, int writable) {
+    if (self->kept) {
+        wbpy_raise(WBPY_READ_ONLY, "this is a read-only copy of a part that was overwritten or removed: get the "
+                                   "part from its component again, or edit a copy.copy of this");
+        return NULL;
+    }
     return self->parent ? find_part(self->parent, self->index, writable) : find_whole(self, writable);
 }
 
@@ -100,6 +97,7 @@ static char *find_part(const ref *self, Py_ssize_t index, int writable) {
 
 static PyObject *read_part(ref *self, Py_ssize_t index, PyObject *unused) {
     (void)unused;
+    if (wbpy_part_has_left(self)) return wbpy_kept_part(self, index);
     const char *bytes = find_part(self, index, 0);
     if (!bytes) return NULL;
     wbpy_codec *part = wbpy_part(self->codec, index);
@@ -108,34 +106,66 @@ static PyObject *read_part(ref *self, Py_ssize_t index, PyObject *unused) {
     if (!child) return NULL;
     child->parent = (ref *)Py_NewRef((PyObject *)self);
     child->index = (uint32_t)index;
+    wbpy_part_follow(child);
     return view_of(child);
+}
+
+/// Copies parts that are about to go into a new tuple, if a ref to any of them is out.
+static int copy_if_held(const ref *self, Py_ssize_t index, uint32_t count, PyObject **copies) {
+    *copies = NULL;
+    const wbpy_codec *part = wbpy_part(self->codec, index);
+    if (part->live == Py_None || !wbpy_parts_are_held(self, (uint32_t)index, count)) return 0;
+    *copies = find_part(self, index + count - 1, 0) ? PyTuple_New(count) : NULL;
+    for (uint32_t i = 0; *copies && i < count; i++) {
+        const char *bytes = find_part(self, index + i, 0);
+        PyObject *copy = bytes ? wbpy_decode(self->world, part, bytes) : NULL;
+        if (!copy || PyTuple_SetItem(*copies, i, copy) < 0) Py_CLEAR(*copies);
+    }
+    return *copies ? 0 : -1;
+}
+
+/// As in `value.items += more`, which ends by assigning the list to itself.
+static int is_view_of(const ref *self, Py_ssize_t index, const wbpy_codec *part, PyObject *object) {
+    if (part->live == Py_None || !PyObject_TypeCheck(object, (PyTypeObject *)part->live)) return 0;
+    ref *its = (ref *)PyObject_GenericGetAttr(object, ref_attribute);
+    if (!its) PyErr_Clear();
+    int is_same = its && Py_TYPE((PyObject *)its) == ref_type && its->parent && !its->kept &&
+                  its->index == (uint32_t)index && wbpy_same_place(its->parent, self);
+    Py_XDECREF((PyObject *)its);
+    return is_same;
 }
 
 static PyObject *write_part(ref *self, Py_ssize_t index, PyObject *object) {
     const wbpy_codec *part = wbpy_part(self->codec, index);
     wbpy_value value;
-    if (!part || wbpy_value_open(self->world, part, object, &value) < 0) return NULL;
-    char *bytes = find_part(self, index, 1);
+    if (!part) return NULL;
+    if (is_view_of(self, index, part, object)) return find_part(self, index, 1) ? Py_NewRef(Py_None) : NULL;
+    if (wbpy_value_open(self->world, part, object, &value) < 0) return NULL;
+    PyObject *copies;
+    char *bytes = copy_if_held(self, index, 1, &copies) == 0 ? find_part(self, index, 1) : NULL;
     if (bytes) {
         // The new tokens move into the place, instead of the old ones.
         wbpy_release_tokens(self->world, part, bytes, 1);
         memcpy(bytes, value.bytes, part->size);
         memset(value.bytes, 0, part->size);
+        if (copies) wbpy_parts_replace(self, (uint32_t)index, 1, 1, copies);
     }
     wbpy_value_close(self->world, part, &value);
+    Py_XDECREF(copies);
     return bytes ? Py_NewRef(Py_None) : NULL;
 }
 
-/// Inserts `count` items before `index` or, if `items` is NULL, erases that many.
-static PyObject *edit_list(ref *self, Py_ssize_t index, const void *items, uint32_t count) {
+/// Inserts `count` items before `index` or, if `items` is NULL, erases that many, of which there may be `copies`.
+static PyObject *edit_list(ref *self, Py_ssize_t index, const void *items, uint32_t count, PyObject *copies) {
     char *place = find(self, 1);
     if (!place) return NULL;
     wb_world world = self->world->handle;
     wb_list token = 0;
     memcpy(&token, place, sizeof(token));
     wb_status status = items ? wb_list_insert(world, &token, self->codec->item, (uint32_t)index, items, count)
-                             : wb_list_erase(world, &token, (uint32_t)index, count);
+                             : wb_list_remove(world, &token, (uint32_t)index, count);
     memcpy(place, &token, sizeof(token));
+    if (status == WB_OK) wbpy_parts_replace(self, (uint32_t)index, items ? 0 : count, items ? count : 0, copies);
     return wbpy_check(status) < 0 ? NULL : Py_NewRef(Py_None);
 }
 
@@ -144,7 +174,7 @@ static PyObject *insert_items(ref *self, Py_ssize_t index, PyObject *iterable) {
     uint32_t count = 0;
     void *items = wbpy_encode_items(self->world, item, iterable, &count);
     if (!items) return NULL;
-    PyObject *result = edit_list(self, index, items, count);
+    PyObject *result = edit_list(self, index, items, count, NULL);
     wbpy_release_tokens(self->world, item, items, count);
     PyMem_Free(items);
     return result;
@@ -152,12 +182,18 @@ static PyObject *insert_items(ref *self, Py_ssize_t index, PyObject *iterable) {
 
 static PyObject *erase_items(ref *self, Py_ssize_t index, PyObject *how_many) {
     uint64_t count = 0;
-    return wbpy_to_unsigned(how_many, UINT32_MAX, &count) < 0 ? NULL : edit_list(self, index, NULL, (uint32_t)count);
+    PyObject *copies;
+    if (wbpy_to_unsigned(how_many, UINT32_MAX, &count) < 0) return NULL;
+    if (copy_if_held(self, index, (uint32_t)count, &copies) < 0) return NULL;
+    PyObject *result = edit_list(self, index, NULL, (uint32_t)count, copies);
+    Py_XDECREF(copies);
+    return result;
 }
 
 static PyObject *copy_value(ref *self, Py_ssize_t index, PyObject *unused) {
     (void)index;
     (void)unused;
+    if (wbpy_part_has_left(self)) return wbpy_kept_value(self);
     const char *bytes = find(self, 0);
     return bytes ? wbpy_decode(self->world, self->codec, bytes) : NULL;
 }
@@ -165,6 +201,12 @@ static PyObject *copy_value(ref *self, Py_ssize_t index, PyObject *unused) {
 static PyObject *count_items(ref *self, Py_ssize_t index, PyObject *unused) {
     (void)index;
     (void)unused;
+    if (wbpy_part_has_left(self)) {
+        PyObject *kept = wbpy_kept_value(self);
+        Py_ssize_t length = kept ? PyObject_Length(kept) : -1;
+        Py_XDECREF(kept);
+        return length < 0 ? NULL : PyLong_FromSsize_t(length);
+    }
     char *items = NULL;
     uint32_t count = 0;
     return find_items(self, 0, &items, &count) < 0 ? NULL : PyLong_FromUnsignedLong(count);
@@ -208,7 +250,11 @@ static PyObject *ref_length(ref *self, PyObject *const *args, Py_ssize_t count) 
 }
 
 static int ref_traverse(ref *self, visitproc visit, void *arg) {
-    PyObject *held[] = {(PyObject *)self->world, (PyObject *)self->codec, (PyObject *)self->parent, self->locate,
+    PyObject *held[] = {(PyObject *)self->world,
+                        (PyObject *)self->codec,
+                        (PyObject *)self->parent,
+                        self->locate,
+                        self->kept,
                         (PyObject *)Py_TYPE((PyObject *)self)};
     for (size_t i = 0; i < sizeof(held) / sizeof(held[0]); i++) Py_VISIT(held[i]);
     return 0;
@@ -216,6 +262,8 @@ static int ref_traverse(ref *self, visitproc visit, void *arg) {
 
 static void ref_dealloc(ref *self) {
     PyObject_GC_UnTrack(self);
+    wbpy_part_forget(self);
+    Py_XDECREF(self->kept);
     Py_XDECREF((PyObject *)self->world);
     Py_XDECREF((PyObject *)self->codec);
     Py_XDECREF((PyObject *)self->parent);

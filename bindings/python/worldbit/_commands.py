@@ -6,6 +6,7 @@ import numpy as np
 
 from . import _abi, _native
 from ._abi import Ids
+from ._errors import check_target
 from ._owned import Owned
 from ._packing import Packed
 from ._registry import locked
@@ -71,9 +72,11 @@ class Commands(Owned):
         """Records a link from a source to a target."""
         self._world._call(_native.wb_commands_link, self._handle, source, self._world._id(relation), target)
 
-    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | None = None) -> None:
+    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex = 0) -> None:
         """Records removing the link to `target`, or else all of the relation's links."""
-        self._world._call(_native.wb_commands_unlink, self._handle, source, self._world._id(relation), target or 0)
+        self._world._call(
+            _native.wb_commands_unlink, self._handle, source, self._world._id(relation), check_target(target)
+        )
 
     def trigger(self, entity: SupportsIndex, event: object, value: object = None) -> None:
         """Records firing an event's observers for one entity."""

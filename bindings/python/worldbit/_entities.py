@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _abi, _native
 from ._abi import Ids, Struct
-from ._errors import ArgumentError, ArgumentTypeError, FieldError, RangeError
+from ._errors import ArgumentError, ArgumentTypeError, FieldError, RangeError, check_target
 from ._guest import Guest, guest_handle
 from ._reflection import match_key
 from ._registry import Registry, locked
@@ -111,9 +111,9 @@ class Entities(Registry):
         """Links a source to a loaded or unloaded target. With one target allowed, it replaces the previous link."""
         self._call(_native.wb_link, self._handle, source, self._id(relation), target)
 
-    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | None = None) -> None:
+    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex = 0) -> None:
         """Removes the link to `target`, or else all of the relation's links. Does nothing if there is none."""
-        self._call(_native.wb_unlink, self._handle, source, self._id(relation), 0 if target is None else target)
+        self._call(_native.wb_unlink, self._handle, source, self._id(relation), check_target(target))
 
     def target(self, source: SupportsIndex, relation: type | str) -> int | None:
         """The source's target, the first in slot order if it has many; None if it has none."""

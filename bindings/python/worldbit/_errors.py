@@ -179,12 +179,13 @@ class TravelError(PartialError):
     status = 4
 
 
-_WRONG_TYPE = -1000  # WBPY_WRONG_TYPE in native.h
+_WRONG_TYPE, _READ_ONLY = -1000, -1001  # WBPY_WRONG_TYPE and WBPY_READ_ONLY in native.h
 
 _BY_STATUS: dict[int, type[Error]] = {
     **{cls.status: cls for cls in (*Error.__subclasses__(), *PartialError.__subclasses__())},
     ArgumentError.status: ArgumentError,
     _WRONG_TYPE: ArgumentTypeError,
+    _READ_ONLY: ReadOnlyError,
 }
 
 # The library's messages give the way out in C.
@@ -223,3 +224,10 @@ def make_error(status: int, message: str) -> Error:
     for in_c, in_python in _IN_PYTHON.items():
         message = message.replace(in_c, in_python)
     return _BY_STATUS.get(status, PartialError if status > 0 else Error)(message)
+
+
+def check_target(target: object) -> object:
+    """None is what `target` gives for no link, and must not be taken to mean all of them."""
+    if target is None:
+        raise ArgumentTypeError("the target to unlink is None: leave it out to remove all of the relation's links")
+    return target

@@ -111,7 +111,9 @@ def _convert(schema: Schema, value: Any) -> object:
         return schema.cls(**{attributes[0]: value})
     if is_sequence and len(items := tuple(value)) == len(attributes):
         return schema.cls(**dict(zip(attributes, items, strict=True)))
-    raise ArgumentTypeError(f"expected a {schema.name}, or its {len(attributes)} fields, not {value!r:.80}")
+    is_surplus = isinstance(other, Schema) and other.category is schema.category is Category.COMPONENT
+    advice = ": add and set take one component in a call" if is_surplus else ""
+    raise ArgumentTypeError(f"expected a {schema.name}, or its {len(attributes)} fields, not {value!r:.80}{advice}")
 
 
 @functools.cache

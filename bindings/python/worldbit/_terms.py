@@ -118,9 +118,14 @@ class Selection:
     def _add_filters(self) -> None:
         for keyword, op in _OPS.items():
             self.terms += (_parse(item, op, keyword) for item in one_or_several(self._given.get(keyword)))
-        choices = one_or_several(self._given.get("any_of"))
-        groups = [one_or_several(group) for group in choices] if any(map(_is_several, choices)) else [choices]
-        for number, group in enumerate([*groups, one_or_several(self._given.get("kind"))]):
+        groups: list[list[Any]] = []
+        if self._given.get("any_of") is not None:
+            choices = one_or_several(self._given["any_of"])
+            groups = [one_or_several(group) for group in choices] if any(map(_is_several, choices)) else [choices]
+        if self._given.get("kind") is not None:
+            groups.append(one_or_several(self._given["kind"]))
+        self._has_empty_choice = not all(groups)
+        for number, group in enumerate(groups):
             for item in group:
                 self.terms.append(_parse(item, _native.WB_TERM_ANY, "any_of"))
                 self.terms[-1].group = number
@@ -142,6 +147,7 @@ class Selection:
     def descriptor(self, world: "Registry", *, read_only: bool = False) -> Struct:
         """The `wb_query_desc`."""
         terms = [_term_descriptor(world, term, read_only) for term in self.terms]
+        terms += _contradiction() if self._has_empty_choice else []
         places: dict[str, object] = {}
         for keyword in ("cluster", "chunk"):
             if self._given.get(keyword) is not None:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, SupportsIndex
 
 from . import _native
 from ._errors import ArgumentTypeError, Error, FieldError, RangeError, ReadOnlyError
-from ._schema import Schema
+from ._schema import Category, Schema
 
 
 class _Made(dict[tuple[str, ...] | None, type]):
@@ -49,7 +49,11 @@ def read_only_class(schema: Schema) -> type:
     def refuse(self: object, attribute: str, value: object = None) -> NoReturn:
         raise ReadOnlyError(
             f"this {schema.name} is a read-only copy, so the world would not see the new {attribute}: write through "
-            "world.mut(entity, type) or a wb.Mut[...] term, or give world.set a new value"
+            + (
+                "world.mut_resource(type) or a wb.ResMut[...] parameter, or give set_resource a new value"
+                if schema.category is Category.RESOURCE
+                else "world.mut(entity, type) or a wb.Mut[...] term, or give world.set a new value"
+            )
         )
 
     made = _made_for(schema.cls)
@@ -116,7 +120,7 @@ class ReadOnlyList(list[Any]):
 
 
 class LiveList(MutableSequence[Any]):
-    """A list in a live view. Its items are live too, and stand for a position, not for a value."""
+    """A list in a live view. Its items are live too."""
 
     __slots__ = ("_wb_ref",)
     _wb_ref: _native.Ref
@@ -182,7 +186,7 @@ class LiveList(MutableSequence[Any]):
         del self[index]
         return value
 
-    def swap_pop(self, index: int) -> Any:
+    def swap_remove(self, index: int) -> Any:
         """Removes an item by moving the last into its place."""
         value = copy.copy(self[index])
         self[index] = self[-1]

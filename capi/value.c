@@ -122,7 +122,7 @@ wb_status wb_list_insert(wb_world world, wb_list *list, wb_type item, uint32_t i
     return splice(w, list, held, index, 0, items, count);
 }
 
-wb_status wb_list_erase(wb_world world, wb_list *list, uint32_t index, uint32_t count) {
+wb_status wb_list_remove(wb_world world, wb_list *list, uint32_t index, uint32_t count) {
     WBI_WORLD(w, world);
     WBI_REQUIRE(list);
     const wbi_type *held;
@@ -139,7 +139,7 @@ static wb_status unshare(wbi_world *w, wb_list *list, const wbi_type *item) {
     return WB_OK;
 }
 
-wb_status wb_list_swap_erase(wb_world world, wb_list *list, uint32_t index) {
+wb_status wb_list_swap_remove(wb_world world, wb_list *list, uint32_t index) {
     WBI_WORLD(w, world);
     WBI_REQUIRE(list);
     const wbi_type *held;

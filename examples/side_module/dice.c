@@ -34,7 +34,7 @@ static const wb_method_desc methods[] = {WB_METHOD("roll", roll, roll_params, "R
 static wb_status build(void *user, wb_app app) {
     (void)user;
     static const wb_type_desc type = {WB_NAMED(Dice, WB_CATEGORY_RESOURCE)};
-    wb_resource_desc resource = {sizeof resource, 0, WB_RESOURCE_NO_DEFAULT, methods, WB_COUNT(methods),
+    wb_resource_desc resource = {sizeof resource, 0, WB_RESOURCE_REQUIRED, methods, WB_COUNT(methods),
                                  "A cup of dice."};
     wb_status status = wb_register_all(wb_app_world(app), &type, 1, &resource.type);
     if (status == WB_OK) status = wb_app_resource_define(app, &resource);

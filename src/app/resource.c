@@ -63,7 +63,7 @@ const wb_resource_desc *wbi_app_resource_describe(const wbi_app_resource *resour
 }
 
 static wb_status check_present(const wbi_app_resource *resource) {
-    if (resource->insertion || !(wbi_app_resource_describe(resource)->flags & WB_RESOURCE_NO_DEFAULT)) return WB_OK;
+    if (resource->insertion || !(wbi_app_resource_describe(resource)->flags & WB_RESOURCE_REQUIRED)) return WB_OK;
     return wbi_fail(WB_ERROR_MISSING,
                     "the resource %s has no default and was not inserted: insert it, or add its plugin",
                     resource->desc->name);
@@ -160,7 +160,7 @@ wb_status wbi_app_resource_define(wbi_app *app, const wb_resource_desc *desc) {
     const wbi_app_resource *resource = wbi_app_resource_find(app, desc->type);
     if (!resource) return wbi_error_status();
     WBI_TRY(check_owner(app, resource));
-    if (desc->flags & ~(uint32_t)(WB_RESOURCE_NO_DEFAULT | WB_RESOURCE_EVENTS))
+    if (desc->flags & ~(uint32_t)(WB_RESOURCE_REQUIRED | WB_RESOURCE_EVENTS))
         return wbi_fail(WB_ERROR_DESCRIPTOR, "%s: the flags %u are not WB_RESOURCE_*", resource->desc->name,
                         desc->flags);
     wbi_spec *spec;

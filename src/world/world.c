@@ -102,7 +102,12 @@ wb_status wbi_world_initialize(wbi_world *world, uint32_t entity_capacity) {
 
 wb_status wbi_world_destroy(wbi_world *world) {
     WBI_TRY(wbi_world_check(world, WBI_FROZEN | WBI_IN_CALLBACK, "destroy the world"));
-    if (world->holds) return wbi_fail(WB_ERROR_BUSY, "cannot destroy the world while a call, or an app, is using it");
+    if (world->holds) {
+        return wbi_fail(
+            WB_ERROR_BUSY,
+            world->app ? "the world belongs to an app: destroy the app, or travel to another"
+                       : "cannot destroy the world while a call, or an app, is using it: wait until the call returns");
+    }
     dismantle(world);
     return WB_OK;
 }

@@ -309,7 +309,7 @@ std::map<std::string, Probe> results() {
         FILLS(wb_particle_bake_info, bake_with_info(s, it)),
         FILLS(wb_particle_bounds, wb_particle_system_live_bounds(s.system(), it)),
         FILLS(wb_particle_effect_info, wb_particle_system_effect(s.system(), it)),
-        FILLS(wb_particle_frame, wb_particle_system_frame(s.system(), 0, 1, it)),
+        FILLS(wb_particle_sprite_frame, wb_particle_system_sprite_frame(s.system(), 1, 0, it)),
         FILLS(wb_particle_mesh, wb_particle_stage_draw(s.stage, nullptr, 0, it)),
         FILLS(wb_particle_points, wb_particle_system_points(s.system(), it)),
         FILLS(wb_particle_stage_info, wb_particle_stage_describe(s.stage, it)),

@@ -15,7 +15,7 @@ namespace Worldbit
         /// <summary>Its value is made from its default when it is first read.</summary>
         None = 0,
         /// <summary>Reading it is an error until it is inserted.</summary>
-        Required = WB_RESOURCE_NO_DEFAULT,
+        Required = WB_RESOURCE_REQUIRED,
         /// <summary>
         /// It shows this frame's events, or this fixed step's. Its type is world-scoped and transient, and its only
         /// field is a <see cref="WorldList{T}"/> of an event.

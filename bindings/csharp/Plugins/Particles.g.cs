@@ -164,9 +164,9 @@ namespace Worldbit
     }
 
     /// <summary>The atlas rectangle that holds an effect under an orthographic camera.</summary>
-    [Wrapped("wb.ParticleFrame", Flags = 32)]
+    [Wrapped("wb.ParticleSpriteFrame", Flags = 32)]
     [StructLayout(LayoutKind.Explicit, Pack = 4, Size = 92)]
-    public unsafe partial struct ParticleFrame
+    public unsafe partial struct ParticleSpriteFrame
     {
         [FieldOffset(4)] public uint Width;
 
@@ -188,7 +188,7 @@ namespace Worldbit
         }
 
         /// <summary>The fields that are given, and the defaults of the others. Give at least one.</summary>
-        public ParticleFrame(
+        public ParticleSpriteFrame(
             uint? width = null, uint? height = null, int? originX = null, int? originY = null, float? viewWidth = null,
             float? viewHeight = null, Matrix4x4? transform = null)
         {
@@ -473,9 +473,9 @@ namespace Worldbit
         }
 
         /// <summary>The atlas rectangle that holds a system.</summary>
-        public ParticleFrame SpriteFrame(ulong system, float pixelsPerUnit, float tilt = 0.0f)
+        public ParticleSpriteFrame SpriteFrame(ulong system, float pixelsPerUnit, float tilt = 0.0f)
         {
-            ParticleFrame frameResult = default;
+            ParticleSpriteFrame frameResult = default;
             Span<Argument> arguments = stackalloc[] {
                 _methods.Value(&system), _methods.Value(&pixelsPerUnit), _methods.Value(&tilt),
                 _methods.Value(&frameResult) };

@@ -70,11 +70,12 @@ namespace Worldbit
         }
 
         /// <summary>A delta that turns the checkpoint's state into the present one, within its scope.</summary>
-        public byte[] Diff(Checkpoint since, bool compress = false)
+        public byte[] Diff(Checkpoint checkpoint, bool compress = false)
         {
             using Call call = Enter();
             ulong bytes;
-            call.Check(wb_delta_create(Handle, since.Handle, compress ? WB_SAVE_COMPRESS : 0u, &bytes));
+            call.Check(wb_delta_create(Handle, checkpoint.Handle, compress ? WB_SAVE_COMPRESS : 0u, &bytes));
+            GC.KeepAlive(checkpoint);
             return TakeBytes(bytes);
         }
 

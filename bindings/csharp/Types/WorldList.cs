@@ -65,7 +65,7 @@ namespace Worldbit
             using Call call = world.EnterToRead();
             fixed (ulong* token = &_token)
             {
-                call.Check(wb_list_erase(world.Handle, token, Position(index), Position(count)));
+                call.Check(wb_list_remove(world.Handle, token, Position(index), Position(count)));
             }
         }
 
@@ -75,7 +75,7 @@ namespace Worldbit
             using Call call = world.EnterToRead();
             fixed (ulong* token = &_token)
             {
-                call.Check(wb_list_swap_erase(world.Handle, token, Position(index)));
+                call.Check(wb_list_swap_remove(world.Handle, token, Position(index)));
             }
         }
 

@@ -191,6 +191,9 @@ namespace Worldbit
         /// <summary>Who issues its ids.</summary>
         public ChunkOwner Owner => (ChunkOwner)_info.owner;
 
+        /// <summary>The slot of its first entity.</summary>
+        public uint FirstSlot => _info.first_slot;
+
         /// <summary>How many of its entities are loaded.</summary>
         public int LoadedCount => (int)_info.loaded_count;
 

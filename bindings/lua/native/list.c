@@ -29,8 +29,8 @@ static wb_status apply(const wblua_ref *ref, edit what, uint32_t index, const vo
     wb_list list;
     memcpy(&list, place, sizeof list);
     wb_status status = what == INSERT       ? wb_list_insert(world, &list, ref->shape.type, index, item, 1)
-                       : what == ERASE      ? wb_list_erase(world, &list, index, 1)
-                       : what == SWAP_ERASE ? wb_list_swap_erase(world, &list, index)
+                       : what == ERASE      ? wb_list_remove(world, &list, index, 1)
+                       : what == SWAP_ERASE ? wb_list_swap_remove(world, &list, index)
                                             : wb_list_assign(world, &list, ref->shape.type, NULL, 0);
     memcpy(place, &list, sizeof list);
     return status;

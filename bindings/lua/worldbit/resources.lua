@@ -102,7 +102,7 @@ local function describe(app, id)
     local desc = C.view("wb_resource_desc", answer(C.wb_app_resource_describe(app.handle, id)))
     local info = { doc = desc.doc, methods = {} }
     info.required, info.events =
-        options.has(desc.flags, C.WB_RESOURCE_NO_DEFAULT), options.has(desc.flags, C.WB_RESOURCE_EVENTS)
+        options.has(desc.flags, C.WB_RESOURCE_REQUIRED), options.has(desc.flags, C.WB_RESOURCE_EVENTS)
     for i, method in abi.items("wb_method_desc", desc.methods, desc.method_count) do
         info.methods[i] = signatures.read(app.world, method)
     end
@@ -210,7 +210,7 @@ function App:define_resource(of, given)
         generation = generation + 1
     end
     local members = { type = id, doc = given.doc }
-    members.flags = options.flags(given, { required = C.WB_RESOURCE_NO_DEFAULT, events = C.WB_RESOURCE_EVENTS })
+    members.flags = options.flags(given, { required = C.WB_RESOURCE_REQUIRED, events = C.WB_RESOURCE_EVENTS })
     abi.hand_over(self._owner, { release = release }, function(user)
         for _, method in ipairs(list) do
             native.release_with(user, method.user)

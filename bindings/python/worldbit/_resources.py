@@ -148,7 +148,7 @@ class Resources(AppBase):
             known = StructAt("wb_resource_desc", self._ask(_native.wb_app_resource_describe, type_id))
             has_more = not _is_declared(key) or any(is_exported(member) for _, member in inspect.getmembers_static(key))
             if has_more and not known.flags and not known.method_count:
-                self._define(key, type_id, 0 if _is_declared(key) else _native.WB_RESOURCE_NO_DEFAULT, None)
+                self._define(key, type_id, 0 if _is_declared(key) else _native.WB_RESOURCE_REQUIRED, None)
         return type_id
 
     @app_locked
@@ -160,7 +160,7 @@ class Resources(AppBase):
         With `events` it shows this frame's events, and in a fixed step those that no step has seen. Its class is
         world-scoped and transient, its only field is a list of an event, and `world.send` feeds it.
         """
-        flags = (_native.WB_RESOURCE_NO_DEFAULT if required else 0) | (_native.WB_RESOURCE_EVENTS if events else 0)
+        flags = (_native.WB_RESOURCE_REQUIRED if required else 0) | (_native.WB_RESOURCE_EVENTS if events else 0)
         self._define(type, self.world._id(schema_of(type).cls), flags, guest)
 
     def _define(self, cls: type, type_id: int, flags: int, guest: Guest | None) -> None:

@@ -357,16 +357,16 @@ class World(Entities, Bulk, Clusters, Saving, Rollback):
 
         Streams are saved and restored with the world and a generator is not, so ask for a new one each step.
         """
-        return np.random.Generator(np.random.PCG64(self.random(2, stream)))
+        return np.random.Generator(np.random.PCG64(self.random(2, stream=stream)))
 
-    def random(self, count: SupportsIndex, stream: SupportsIndex = 0) -> NDArray[np.uint64]:
+    def random(self, count: SupportsIndex, *, stream: SupportsIndex = 0) -> NDArray[np.uint64]:
         """Uniform 64-bit numbers from a stream, which advances. They are the same in every language."""
         numbers = np.empty(check_count(count, "random numbers"), np.uint64)
         self._call(_native.wb_random, self._handle, stream, numbers, len(numbers))
         return numbers
 
     def random_by_entity(
-        self, entities: Many, stream: SupportsIndex = 0, draw: SupportsIndex = 0
+        self, entities: Many, *, stream: SupportsIndex = 0, draw: SupportsIndex = 0
     ) -> NDArray[np.uint64]:
         """One number per entity, without advancing the stream, so parallel and frozen code may call it."""
         ids = as_ids(entities)

@@ -31,7 +31,8 @@ typedef struct wb_scope {
 
 /// Hashes ids, kinds, clusters, links, values, resources and random streams. The result is the same on every platform,
 /// in every language and in every release. It ignores registration order, case and underscores in names, unused and
-/// transient types, padding, NaN payloads, pending events, change marks and who owns a chunk.
+/// transient types, padding, NaN payloads, pending events, change marks and who owns a chunk. A resource counts from
+/// when it is first set or handed out writable, even if it still has its default.
 WB_API wb_status wb_world_hash(wb_world world, const wb_scope *scope, uint64_t *hash);
 
 enum {

@@ -103,13 +103,13 @@ typedef struct wb_particle_points {
 } wb_particle_points;
 
 /// The atlas rectangle that holds an effect under an orthographic camera.
-typedef struct wb_particle_frame {
+typedef struct wb_particle_sprite_frame {
     uint32_t struct_size;
     uint32_t width, height;        ///< In pixels.
     int32_t origin_x, origin_y;    ///< The emitter's pixel, from the top left corner.
     float view_width, view_height; ///< In world units.
     float transform[16];           ///< Places the system so that the lower left corner is at the view's origin.
-} wb_particle_frame;
+} wb_particle_sprite_frame;
 
 /// What billboards face and depth is measured from.
 typedef struct wb_particle_camera {
@@ -258,8 +258,8 @@ WB_API wb_status wb_particle_system_points(wb_particle_system system, wb_particl
 WB_API wb_status wb_particle_system_live_bounds(wb_particle_system system, wb_particle_bounds *bounds);
 
 /// Frames the baked bounds, at the setup's scale, for a camera that looks along -Z and is tilted down by `tilt`.
-WB_API wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float pixels_per_unit,
-                                          wb_particle_frame *frame);
+WB_API wb_status wb_particle_system_sprite_frame(wb_particle_system system, float pixels_per_unit, float tilt,
+                                                 wb_particle_sprite_frame *frame);
 
 /// Builds the mesh of one system, as wb_particle_stage_draw does.
 WB_API wb_status wb_particle_system_draw(wb_particle_system system, const wb_particle_camera *camera,

@@ -11,7 +11,7 @@
 WB_BEGIN_DECLS
 
 enum {
-    WB_RESOURCE_NO_DEFAULT = 1, ///< Reading it is an error until it is inserted.
+    WB_RESOURCE_REQUIRED = 1, ///< Reading it is an error until it is inserted.
     /// It shows this frame's events. Its type is world-scoped and transient, and its only field is a list of an event
     /// type; wb_event_send feeds it. It is emptied when a frame begins, gets what was sent since the last one, and
     /// grows as more is sent. During a fixed step it shows instead what was sent before that step and after the start

@@ -156,7 +156,7 @@ WB_API wb_status wb_schedule_run(wb_app app, const char *name);
 #define WB_RES_MUT(type) WB_PARAM(WB_PARAM_RES_MUT, type)
 /// In C, `WB_COLUMNS(WB_WRITE(position), WB_READ(velocity))`; WB_QUERY and WB_BATCH take terms likewise.
 #define WB_TERMS(...) \
-    &(wb_query_desc){sizeof(wb_query_desc), (wb_term[]){__VA_ARGS__}, WB_COUNT(((wb_term[]){__VA_ARGS__}))}
+    &(wb_query_desc){sizeof(wb_query_desc), (wb_term[]){__VA_ARGS__}, WB_COUNT(((wb_term[]){__VA_ARGS__})), 0, 0, 0, 0, 0}
 #define WB_QUERY(...) {sizeof(wb_param_desc), WB_PARAM_QUERY, 0, WB_TERMS(__VA_ARGS__), 0}
 #define WB_COLUMNS(...) {sizeof(wb_param_desc), WB_PARAM_COLUMNS, 0, WB_TERMS(__VA_ARGS__), 0}
 #define WB_BATCH(...) {sizeof(wb_param_desc), WB_PARAM_BATCH, 0, WB_TERMS(__VA_ARGS__), 0}

@@ -41,10 +41,10 @@ WB_API wb_status wb_list_insert(wb_world world, wb_list *list, wb_type item, uin
 #define WB_LIST_END 0xFFFFFFFFu
 
 /// Removes `count` items from `index` on, keeping the order of the rest.
-WB_API wb_status wb_list_erase(wb_world world, wb_list *list, uint32_t index, uint32_t count);
+WB_API wb_status wb_list_remove(wb_world world, wb_list *list, uint32_t index, uint32_t count);
 
 /// Removes one item by moving the last into its place.
-WB_API wb_status wb_list_swap_erase(wb_world world, wb_list *list, uint32_t index);
+WB_API wb_status wb_list_swap_remove(wb_world world, wb_list *list, uint32_t index);
 
 /// The items, which must be of type `item`, and their count. NULL for an empty list. Valid until the list is edited.
 WB_API const void *wb_list_items(wb_world world, wb_list list, wb_type item, uint32_t *count);

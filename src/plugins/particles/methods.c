@@ -103,9 +103,10 @@ static wb_status live_bounds(void *self, system_id system, wb_particle_bounds *o
     return wb_particle_system_live_bounds(system, SIZED(out));
 }
 
-static wb_status sprite_frame(void *self, system_id system, float pixels_per_unit, float tilt, wb_particle_frame *out) {
+static wb_status sprite_frame(void *self, system_id system, float pixels_per_unit, float tilt,
+                              wb_particle_sprite_frame *out) {
     (void)self;
-    return wb_particle_system_frame(system, tilt, pixels_per_unit, SIZED(out));
+    return wb_particle_system_sprite_frame(system, pixels_per_unit, tilt, SIZED(out));
 }
 
 // The batches are copied, because their text goes with their effect and they are asked for later.
@@ -165,13 +166,13 @@ static const wb_field_desc info_fields[] = {COUNT(system_info, count),
                                             WB_FIELD(wb_particle_system_info, time, WB_F64)};
 static const wb_field_desc bounds_fields[] = {WB_FIELD(wb_particle_bounds, visible, WB_BOOL), FLOATS(bounds, min),
                                               FLOATS(bounds, max), FLOAT(bounds, radius)};
-static const wb_field_desc frame_fields[] = {COUNT(frame, width),
-                                             COUNT(frame, height),
-                                             WB_FIELD(wb_particle_frame, origin_x, WB_I32),
-                                             WB_FIELD(wb_particle_frame, origin_y, WB_I32),
-                                             FLOAT(frame, view_width),
-                                             FLOAT(frame, view_height),
-                                             FLOATS(frame, transform)};
+static const wb_field_desc frame_fields[] = {COUNT(sprite_frame, width),
+                                             COUNT(sprite_frame, height),
+                                             WB_FIELD(wb_particle_sprite_frame, origin_x, WB_I32),
+                                             WB_FIELD(wb_particle_sprite_frame, origin_y, WB_I32),
+                                             FLOAT(sprite_frame, view_width),
+                                             FLOAT(sprite_frame, view_height),
+                                             FLOATS(sprite_frame, transform)};
 static const wb_field_desc camera_fields[] = {FLOATS(camera, position), FLOATS(camera, forward), FLOATS(camera, up)};
 static const wb_field_desc vertex_fields[] = {FLOATS(vertex, position), FLOATS(vertex, uv),
                                               WB_ARRAY_FIELD(wb_particle_vertex, color, WB_U8)};
@@ -187,7 +188,7 @@ static const wb_type_desc structs[] = {
     STRUCT(ParticleSystemInfo, sizeof(wb_particle_system_info), info_fields, "A system's counts, time and seed."),
     STRUCT(ParticleBounds, sizeof(wb_particle_bounds), bounds_fields,
            "Where particles' centres go, and how far a particle reaches from its centre."),
-    STRUCT(ParticleFrame, sizeof(wb_particle_frame), frame_fields,
+    STRUCT(ParticleSpriteFrame, sizeof(wb_particle_sprite_frame), frame_fields,
            "The atlas rectangle that holds an effect under an orthographic camera."),
     STRUCT(ParticleCamera, sizeof(wb_particle_camera), camera_fields,
            "What billboards face, and depth is measured from."),
@@ -222,7 +223,7 @@ PARAMS(positions, SYSTEM, WB_ARG("positions", WB_F32, WB_ARG_RESULT | WB_ARG_BUF
 PARAMS(bounds, SYSTEM, RESULT("bounds", ParticleBounds));
 PARAMS(live_bounds, SYSTEM, RESULT("bounds", ParticleBounds));
 PARAMS(sprite_frame, SYSTEM, WB_ARG("pixels_per_unit", WB_F32, 0), WB_ARG("tilt", WB_F32, WB_ARG_OPTIONAL),
-       RESULT("frame", ParticleFrame));
+       RESULT("frame", ParticleSpriteFrame));
 PARAMS(draw, WB_ARG("camera", 0, WB_ARG_OPTIONAL, .type_name = "wb.ParticleCamera"),
        WB_ARG("system", WB_U64, WB_ARG_OPTIONAL),
        WB_ARG("vertices", 0, WB_ARG_RESULT | WB_ARG_BUFFER, .type_name = "wb.ParticleVertex"),

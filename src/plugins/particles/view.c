@@ -82,8 +82,8 @@ wb_status wb_particle_system_live_bounds(wb_particle_system system, wb_particle_
     return wbi_descriptor_write(wb_particle_bounds, bounds, &live);
 }
 
-wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float pixels_per_unit,
-                                   wb_particle_frame *frame) {
+wb_status wb_particle_system_sprite_frame(wb_particle_system system, float pixels_per_unit, float tilt,
+                                          wb_particle_sprite_frame *frame) {
     const wbi_particle_system *self = wbi_particle_system_get(system);
     if (!self) return WB_ERROR_HANDLE;
     if (!isfinite(tilt) || !(pixels_per_unit > 0) || !isfinite(pixels_per_unit)) {
@@ -101,7 +101,7 @@ wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float 
         return wbi_fail(WB_ERROR_RANGE, "the sprite frame of %s is absurdly large: lower pixels_per_unit",
                         self->effect->path);
     }
-    wb_particle_frame made = {
+    wb_particle_sprite_frame made = {
         .struct_size = sizeof made,
         .width = (uint32_t)(right - left),
         .height = (uint32_t)(top - bottom),
@@ -114,7 +114,7 @@ wb_status wb_particle_system_frame(wb_particle_system system, float tilt, float 
     wbi_phasor lean = wbi_phasor_of(tilt);
     wbi_vec corner = {-left, -bottom * lean.cosine, bottom * lean.sine};
     wbi_vec_store(made.transform + 12, wbi_times(corner, 1 / pixels_per_unit));
-    return wbi_descriptor_write(wb_particle_frame, frame, &made);
+    return wbi_descriptor_write(wb_particle_sprite_frame, frame, &made);
 }
 
 wb_status wb_particle_system_draw(wb_particle_system system, const wb_particle_camera *camera,

@@ -63,7 +63,7 @@ static wb_status serve_first(wbi_scenes *self, const wbi_scene_request *first, w
     wbi_scene_request request;
     WBI_TRY(wb_value_copy(world, self->types[WBI_SCENES_REQUEST], &request, first));
     wbi_scene_state *state = wb_resource_mut(world, self->types[WBI_SCENES_STATE]);
-    wb_status status = wb_list_erase(world, &state->requests, 0, 1);
+    wb_status status = wb_list_remove(world, &state->requests, 0, 1);
     wb_status outcome = WB_OK;
     if (status == WB_OK)
         outcome = wbi_scenes_act(self, (wbi_scene_action)WBI_MIN(request.action, WBI_SCENE_ACTION_COUNT),

@@ -121,7 +121,7 @@ wb_status wbi_scene_erase(const wbi_scenes *self, uint32_t cluster) {
     const wbi_scene_record *records = wbi_scenes_list(self, &count);
     uint32_t index = 0;
     while (index < count && records[index].cluster != cluster) index++;
-    if (index < count) wb_list_erase(world, &state->scenes, index, 1);
+    if (index < count) wb_list_remove(world, &state->scenes, index, 1);
     return wbi_error_raise(&cause);
 }
 

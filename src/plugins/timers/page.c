@@ -210,7 +210,7 @@ wb_status wbi_timer_replace(const wbi_timers *self, const wbi_timer_place *place
 }
 
 wb_status wbi_timer_erase(const wbi_timers *self, wbi_timer_page *page, uint32_t index) {
-    WBI_TRY(wb_list_erase(self->service.world, &page->timers, index, 1));
+    WBI_TRY(wb_list_remove(self->service.world, &page->timers, index, 1));
     page->room++;
     return WB_OK;
 }

@@ -252,7 +252,7 @@ static wb_status build(void *user, wb_app app) {
     WBI_TRY(wb_app_resource_define(app, &(wb_resource_desc){sizeof(wb_resource_desc), ids[WBI_TIMERS_EVENTS],
                                                             WB_RESOURCE_EVENTS, .doc = types[WBI_TIMERS_EVENTS].doc}));
     const wb_resource_desc resource = {
-        sizeof resource, ids[WBI_TIMERS_RESOURCE], WB_RESOURCE_NO_DEFAULT,
+        sizeof resource, ids[WBI_TIMERS_RESOURCE], WB_RESOURCE_REQUIRED,
         methods,         WB_COUNT(methods),        .doc = "Delays and intervals, which are saved and rolled back."};
     wbi_timers *self = wbi_service_publish(app, &resource, sizeof *self, wbi_timers_close);
     if (!self) return wb_last_status();

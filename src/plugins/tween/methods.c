@@ -228,6 +228,6 @@ static const wb_method_desc methods[] = {
 
 wb_resource_desc wbi_tween_resource(wb_type type) {
     return (wb_resource_desc){sizeof(wb_resource_desc), type,
-                              WB_RESOURCE_NO_DEFAULT,   methods,
+                              WB_RESOURCE_REQUIRED,     methods,
                               WB_COUNT(methods),        .doc = "Moves numeric fields over time."};
 }

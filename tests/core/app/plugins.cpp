@@ -76,7 +76,7 @@ TEST(Plugins, AFailedBuildLeavesNothingBehind) {
                             EXPECT_OK(add_system(to, {"replaced", nullptr, [](Args) {}}, wb_system_replace));
                             EXPECT_OK(wb_system_remove(to, "kept"));
                             EXPECT_OK(wb_app_resource_insert(to, SCORE, nullptr, &new_releases, count_release, 0));
-                            EXPECT_OK(define(to, WAVE, WB_RESOURCE_NO_DEFAULT));
+                            EXPECT_OK(define(to, WAVE, WB_RESOURCE_REQUIRED));
                             EXPECT_OK(add_level(to, "lair"));
                             EXPECT_OK(travel(to, "lair"));
                             EXPECT_OK(wb_destroy(app.world(), victim));

@@ -72,7 +72,7 @@ TEST(Resources, WritableAccessCountsAsAChange) {
 
 TEST(Resources, OneWithoutADefaultIsMissingUntilItIsInserted) {
     App app;
-    ASSERT_OK(define(app, SCORE, WB_RESOURCE_NO_DEFAULT));
+    ASSERT_OK(define(app, SCORE, WB_RESOURCE_REQUIRED));
     app.add({"needy", WB_UPDATE, [](Args) {}, {param(WB_PARAM_RES, SCORE)}});
     EXPECT_FAILS(wb_app_update(app, tick), WB_PARTIAL_CALLBACK, "'needy' in Update failed: the resource Score");
     const int32_t seven = 7;

@@ -175,7 +175,7 @@ void Scenario::values() {
     STEP(wb_list_assign(world_, &list_, WB_I32, nullptr, 3));
     STEP(wb_list_insert(world_, &list_, WB_I32, 1, nullptr, 100));
     STEP(wb_value_copy(world_, NUMBERS, &shared, &list_));
-    STEP(wb_list_erase(world_, &list_, 0, 90));
+    STEP(wb_list_remove(world_, &list_, 0, 90));
     STEP(status_of(wb_resource_mut(world_, SCORE)));
     STEP(wb_random(world_, 5, &number, 1));
     STEP(wb_event_send(world_, SAID, &name_, 1));

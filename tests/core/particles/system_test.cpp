@@ -122,8 +122,8 @@ TEST_P(Facade, LiveBoundsAreTheBakedOnesPlacedWhileSomethingShows) {
 TEST_P(Facade, TheSpriteFrameHoldsTheMesh) {
     const System fx(stage, fountain(), 0);
     const float tilt = 0.5f, up_y = std::cos(tilt), up_z = -std::sin(tilt);
-    auto frame = sized<wb_particle_frame>();
-    ASSERT_OK(wb_particle_system_frame(fx, tilt, 32, &frame));
+    auto frame = sized<wb_particle_sprite_frame>();
+    ASSERT_OK(wb_particle_system_sprite_frame(fx, 32, tilt, &frame));
     EXPECT_FLOAT_EQ(frame.view_width * 32, static_cast<float>(frame.width));
     EXPECT_FLOAT_EQ(frame.transform[12] * 32, static_cast<float>(frame.origin_x));
     EXPECT_LT(frame.view_width, 6);
@@ -260,7 +260,7 @@ TEST_F(Staging, MisuseIsAnError) {
     const wb_particle_setup row_major{sizeof row_major, {1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     EXPECT_FAILS(wb_particle_system_setup(fx, &row_major), WB_ERROR_ARGUMENT, "column-major");
     EXPECT_FAILS(wb_particle_system_points(fx, nullptr), WB_ERROR_ARGUMENT, "null");
-    EXPECT_FAILS(wb_particle_system_frame(fx, 0, 0, nullptr), WB_ERROR_ARGUMENT, "pixels_per_unit");
+    EXPECT_FAILS(wb_particle_system_sprite_frame(fx, 0, 0, nullptr), WB_ERROR_ARGUMENT, "pixels_per_unit");
     EXPECT_FAILS(wb_particle_stage_load(stage, "fire.spark", nullptr), WB_ERROR_ARGUMENT, "is a source: bake it");
     EXPECT_FAILS(wb_particle_stage_load(stage, "fire.efk", nullptr), WB_ERROR_ARGUMENT, ".wbspk and .wbefk");
 }

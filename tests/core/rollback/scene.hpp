@@ -77,7 +77,7 @@ inline Ids populate(const World &world) {
 // Changes some of everything that `populate` made.
 inline void disturb(const World &world, const Ids &ids) {
     rename(world, ids[6], "new");
-    EXPECT_OK(wb_list_erase(world, &world.mut<Bag>(ids[1])->items, 0, 1));
+    EXPECT_OK(wb_list_remove(world, &world.mut<Bag>(ids[1])->items, 0, 1));
     world.remove(ids[2], TERRAIN);
     world.destroy(ids[0]);
     world.spawn_many(5000, {Velocity{1, 1}}, of_kind(BULLET));

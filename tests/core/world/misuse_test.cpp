@@ -71,7 +71,7 @@ TEST_F(Misuse, ABadWorld) {
         expect_all(WB_ERROR_HANDLE, {
             wb_value_copy(w, NAME, &out, nullptr), wb_value_release(w, NAME, &out), wb_string_assign(w, &out, "a", 1),
             status_of(wb_string_text(w, 0, nullptr)), wb_list_assign(w, &out, WB_I32, nullptr, 1),
-            wb_list_insert(w, &out, WB_I32, 0, nullptr, 1), wb_list_erase(w, &out, 0, 0), wb_list_swap_erase(w, &out, 0),
+            wb_list_insert(w, &out, WB_I32, 0, nullptr, 1), wb_list_remove(w, &out, 0, 0), wb_list_swap_remove(w, &out, 0),
             status_of(wb_list_items(w, 0, WB_I32, &count)), status_of(wb_list_mut(w, &out, WB_I32, &count))});
         expect_all(WB_ERROR_HANDLE, {
             wb_spawn(w, nullptr, nullptr, nullptr, 0, &out), wb_spawn_many(w, nullptr, nullptr, nullptr, nullptr, 0, &out, 1),
@@ -149,7 +149,7 @@ TEST_F(Misuse, ANullPointer) {
         wb_type_list(w, null, 0, null), wb_field_find(w, HEALTH, null, &field_info),
         wb_field_find(w, HEALTH, "points", null), wb_value_copy(w, NAME, null, null), wb_value_release(w, NAME, null),
         wb_string_assign(w, null, "a", 1), wb_list_assign(w, null, WB_I32, null, 1),
-        wb_list_insert(w, null, WB_I32, 0, null, 1), wb_list_erase(w, null, 0, 0), wb_list_swap_erase(w, null, 0),
+        wb_list_insert(w, null, WB_I32, 0, null, 1), wb_list_remove(w, null, 0, 0), wb_list_swap_remove(w, null, 0),
         status_of(wb_list_mut(w, null, WB_I32, &count))});
     expect_all(WB_ERROR_ARGUMENT, {
         wb_spawn(w, null, null, null, 1, &out), wb_spawn_many(w, null, null, null, null, 1, &out, 1),

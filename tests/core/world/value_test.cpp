@@ -128,17 +128,17 @@ TEST(Token, RawCopiesAndGarbageInAColumnCannotCorruptTheHeap) {
     EXPECT_EQ(allocator.live_blocks(), 0);
 }
 
-TEST(List, InsertsErasesAndSwapErases) {
+TEST(List, InsertsRemovesAndSwapRemoves) {
     const World world;
     wb_list list = world.list({1, 2, 3});
     const int32_t more[] = {8, 9};
     EXPECT_OK(wb_list_insert(world, &list, WB_I32, 1, more, 2));
     EXPECT_OK(wb_list_insert(world, &list, WB_I32, WB_LIST_END, nullptr, 1));
     EXPECT_EQ(world.items(list), (Ints{1, 8, 9, 2, 3, 0}));
-    EXPECT_OK(wb_list_erase(world, &list, 2, 2));
-    EXPECT_OK(wb_list_swap_erase(world, &list, 0));
+    EXPECT_OK(wb_list_remove(world, &list, 2, 2));
+    EXPECT_OK(wb_list_swap_remove(world, &list, 0));
     EXPECT_EQ(world.items(list), (Ints{0, 8, 3}));
-    EXPECT_OK(wb_list_erase(world, &list, 0, 3));
+    EXPECT_OK(wb_list_remove(world, &list, 0, 3));
     uint32_t count = 9;
     EXPECT_EQ(wb_list_items(world, list, WB_I32, &count), nullptr);
     EXPECT_EQ(wb_last_status(), WB_OK);
@@ -149,9 +149,9 @@ TEST(List, RefusesBadIndexesAndSizesAndChangesNothing) {
     const World world;
     wb_list list = world.list({1, 2});
     EXPECT_FAILS(wb_list_insert(world, &list, WB_I32, 3, nullptr, 1), WB_ERROR_RANGE, "3");
-    EXPECT_FAILS(wb_list_erase(world, &list, 1, 2), WB_ERROR_RANGE, "");
-    EXPECT_FAILS(wb_list_erase(world, &list, 1, UINT32_MAX), WB_ERROR_RANGE, "");
-    EXPECT_FAILS(wb_list_swap_erase(world, &list, 2), WB_ERROR_RANGE, "2");
+    EXPECT_FAILS(wb_list_remove(world, &list, 1, 2), WB_ERROR_RANGE, "");
+    EXPECT_FAILS(wb_list_remove(world, &list, 1, UINT32_MAX), WB_ERROR_RANGE, "");
+    EXPECT_FAILS(wb_list_swap_remove(world, &list, 2), WB_ERROR_RANGE, "2");
     EXPECT_FAILS(wb_list_insert(world, &list, WB_F64, 0, nullptr, 1), WB_ERROR_TYPE, "");
     EXPECT_FAILS(wb_list_assign(world, &list, ENEMY, nullptr, 1), WB_ERROR_TYPE, "Enemy");
     EXPECT_FAILS(wb_list_insert(world, &list, WB_I32, 0, nullptr, UINT32_MAX), WB_ERROR_FULL, "WB_MAX_VALUE_BYTES");
@@ -191,8 +191,8 @@ TEST(List, EditingOneHolderNeverAffectsAnother) {
     const Ids entities = world.spawn_many(5, {Numbers{world.list({1, 2, 3})}});
     uint32_t count = 0;
     static_cast<int32_t *>(wb_list_mut(world, &world.mut<Numbers>(entities[0])->items, WB_I32, &count))[0] = 7;
-    EXPECT_OK(wb_list_erase(world, &world.mut<Numbers>(entities[1])->items, 0, 1));
-    EXPECT_OK(wb_list_swap_erase(world, &world.mut<Numbers>(entities[2])->items, 0));
+    EXPECT_OK(wb_list_remove(world, &world.mut<Numbers>(entities[1])->items, 0, 1));
+    EXPECT_OK(wb_list_swap_remove(world, &world.mut<Numbers>(entities[2])->items, 0));
     EXPECT_OK(wb_list_insert(world, &world.mut<Numbers>(entities[3])->items, WB_I32, 0, nullptr, 1));
     const Ints expected[] = {{7, 2, 3}, {2, 3}, {3, 2}, {0, 1, 2, 3}, {1, 2, 3}};
     for (size_t i = 0; i < 5; i++) EXPECT_EQ(world.items(world.get<Numbers>(entities[i]).items), expected[i]);

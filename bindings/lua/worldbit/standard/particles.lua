@@ -98,7 +98,7 @@ plugin.ParticleBounds = declare {
 }
 
 ---The atlas rectangle that holds an effect under an orthographic camera.
----@class worldbit.ParticleFrame
+---@class worldbit.ParticleSpriteFrame
 ---@field width? integer
 ---@field height? integer
 ---@field origin_x? integer
@@ -107,12 +107,12 @@ plugin.ParticleBounds = declare {
 ---@field view_height? number
 ---@field transform? number[]
 
----@class worldbit.ParticleFrame.Type: worldbit.Type
----@overload fun(fields?: worldbit.ParticleFrame): worldbit.ParticleFrame
+---@class worldbit.ParticleSpriteFrame.Type: worldbit.Type
+---@overload fun(fields?: worldbit.ParticleSpriteFrame): worldbit.ParticleSpriteFrame
 
----@type worldbit.ParticleFrame.Type
-plugin.ParticleFrame = declare {
-    name = "wb.ParticleFrame", category = 7, size = 92, flags = 32,
+---@type worldbit.ParticleSpriteFrame.Type
+plugin.ParticleSpriteFrame = declare {
+    name = "wb.ParticleSpriteFrame", category = 7, size = 92, flags = 32,
     { "width", "u32", offset = 4 },
     { "height", "u32", offset = 8 },
     { "origin_x", "i32", offset = 12 },
@@ -222,7 +222,7 @@ plugin.ParticleBatch = declare {
 ---The baked bounds in the world, while a particle is visible.
 ---@field live_bounds fun(self: worldbit.Particles, system: integer): (bounds: worldbit.ParticleBounds)
 ---The atlas rectangle that holds a system.
----@field sprite_frame fun(self: worldbit.Particles, system: integer, pixels_per_unit: number, tilt?: number): (frame: worldbit.ParticleFrame)
+---@field sprite_frame fun(self: worldbit.Particles, system: integer, pixels_per_unit: number, tilt?: number): (frame: worldbit.ParticleSpriteFrame)
 ---Builds the mesh of one system, or of all.
 ---@field draw fun(self: worldbit.Particles, camera?: worldbit.ParticleCamera, system?: integer): (vertices: worldbit.ParticleVertex[], indices: integer[], batch_count: integer)
 ---One draw call of the last mesh, counting from 0.

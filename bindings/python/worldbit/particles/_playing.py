@@ -384,8 +384,8 @@ class System(_Handle):
 
     def sprite_frame(self, pixels_per_unit: float, tilt: float = 0) -> SpriteFrame:
         """Frames the baked bounds for a camera that looks along -Z and is tilted down by `tilt` radians."""
-        view = number(tilt, "tilt"), number(pixels_per_unit, "pixels_per_unit")
-        raw = self.stage._read("wb_particle_frame", _native.wb_particle_system_frame, self._handle, *view)
+        view = number(pixels_per_unit, "pixels_per_unit"), number(tilt, "tilt")
+        raw = self.stage._read("wb_particle_sprite_frame", _native.wb_particle_system_sprite_frame, self._handle, *view)
         transform = array_at(raw.transform, 16, np.float32).reshape(4, 4).T.copy()
         return SpriteFrame(
             raw.width, raw.height, (raw.origin_x, raw.origin_y), (raw.view_width, raw.view_height), transform

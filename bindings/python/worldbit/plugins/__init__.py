@@ -5,8 +5,8 @@
 from .assets import (AssetEvent, AssetStatus, Assets, AssetsEvents)
 from .input import (Input, InputState)
 from .particles import (
-    ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleFrame, ParticleSetup, ParticleSystemInfo,
-    ParticleVertex, Particles)
+    ParticleBatch, ParticleBounds, ParticleCamera, ParticleEmitter, ParticleSetup, ParticleSpriteFrame,
+    ParticleSystemInfo, ParticleVertex, Particles)
 from .prefabs import (Prefab, Prefabs)
 from .scene_manager import (SceneChange, SceneEvent, SceneInfo, SceneManager, SceneManagerEvents, SceneStatus)
 from .spatial import (Spatial)
@@ -17,7 +17,7 @@ from .tween import (Easing, Tween, TweenCompleted, TweenEvents)
 __all__ = [
     "AssetEvent", "AssetStatus", "Assets", "AssetsEvents",
     "Input", "InputState",
-    "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
+    "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleSetup", "ParticleSpriteFrame",
     "ParticleSystemInfo", "ParticleVertex", "Particles",
     "Prefab", "Prefabs",
     "SceneChange", "SceneEvent", "SceneInfo", "SceneManager", "SceneManagerEvents", "SceneStatus",

@@ -11,7 +11,7 @@ import worldbit as wb
 from worldbit import wrapping
 
 __all__ = [
-    "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleFrame", "ParticleSetup",
+    "ParticleBatch", "ParticleBounds", "ParticleCamera", "ParticleEmitter", "ParticleSetup", "ParticleSpriteFrame",
     "ParticleSystemInfo", "ParticleVertex", "Particles"]
 
 
@@ -64,8 +64,8 @@ class ParticleBounds:
 
 
 @wrapping.declare_type(
-    "wb.ParticleFrame", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 12, 16, 20, 24, 28], 92, 4))
-class ParticleFrame:
+    "wb.ParticleSpriteFrame", wrapping.Category.STRUCT, flags=32, layout=([4, 8, 12, 16, 20, 24, 28], 92, 4))
+class ParticleSpriteFrame:
     """The atlas rectangle that holds an effect under an orthographic camera."""
 
     width: wb.u32 = 0
@@ -183,7 +183,7 @@ class Particles:
         """The baked bounds in the world, while a particle is visible."""
         raise wrapping.unbound(self)
 
-    def sprite_frame(self, system: int, pixels_per_unit: float, tilt: float = 0.0) -> ParticleFrame:
+    def sprite_frame(self, system: int, pixels_per_unit: float, tilt: float = 0.0) -> ParticleSpriteFrame:
         """The atlas rectangle that holds a system."""
         raise wrapping.unbound(self)
 

@@ -17,8 +17,8 @@
 /// The struct "wb.ParticleBounds". Where particles' centres go, and how far a particle reaches from its centre.
 /// worldbit.h declares wb_particle_bounds.
 
-/// The struct "wb.ParticleFrame". The atlas rectangle that holds an effect under an orthographic camera. worldbit.h
-/// declares wb_particle_frame.
+/// The struct "wb.ParticleSpriteFrame". The atlas rectangle that holds an effect under an orthographic camera.
+/// worldbit.h declares wb_particle_sprite_frame.
 
 /// The struct "wb.ParticleCamera". What billboards face, and depth is measured from. worldbit.h declares
 /// wb_particle_camera.
@@ -202,14 +202,14 @@ typedef struct wb_particles_sprite_frame_options {
 /// The atlas rectangle that holds a system.
 static inline wb_status wb_particles_sprite_frame(
     wb_app app, uint64_t system, float pixels_per_unit, const wb_particles_sprite_frame_options *options,
-    wb_particle_frame *frame) {
+    wb_particle_sprite_frame *frame) {
     wb_wrapper call = {app, WB_OK};
     wb_particles_sprite_frame_options usual;
     if (!options) options = (wb_particles_sprite_frame_options *)memset(&usual, 0, sizeof usual);
     wb_argument args[] = {
         wb_wrapper_value(WB_U64, &system), wb_wrapper_value(WB_F32, &pixels_per_unit),
         wb_wrapper_value(WB_F32, &options->tilt),
-        wb_wrapper_value(wb_wrapper_type(&call, "wb.ParticleFrame", 92), frame)};
+        wb_wrapper_value(wb_wrapper_type(&call, "wb.ParticleSpriteFrame", 92), frame)};
     return wb_wrapper_call(&call, "wb.Particles", "sprite_frame", args, 4);
 }
 

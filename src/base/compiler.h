@@ -32,6 +32,7 @@
 #define WBI_PRINTF(format_index, first_index)
 #define WBI_THREAD_LOCAL __declspec(thread)
 #define WBI_TARGET_AVX2
+#define WBI_TARGET_AVX512
 #define WBI_PREFETCH(address) ((void)(address))
 
 WBI_INLINE uint32_t wbi_lowest_bit(uint64_t word) {
@@ -80,6 +81,7 @@ WBI_INLINE uint32_t wbi_count_bits(uint64_t word) {
 #endif
 #define WBI_THREAD_LOCAL __thread
 #define WBI_TARGET_AVX2 __attribute__((target("avx2,popcnt,bmi")))
+#define WBI_TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi2,avx512vpopcntdq,popcnt,bmi")))
 #define WBI_PREFETCH(address) __builtin_prefetch(address)
 
 // Both scans need a word that is not 0.

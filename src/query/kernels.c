@@ -50,6 +50,7 @@ const wbi_kernels *wbi_kernels_variant(uint32_t index) {
 #ifdef WBI_X86_64
     if (index == 1) return &wbi_kernels_sse2;
     if (index == 2 && wbi_cpu_has_avx2()) return &wbi_kernels_avx2;
+    if (index == 3 && wbi_cpu_has_avx512()) return &wbi_kernels_avx512;
 #endif
     return index == 0 ? &portable : NULL;
 }

@@ -5,7 +5,7 @@
 #include "base/compiler.h"
 
 // `expand` may write this many entries past the last row.
-#define WBI_EXPAND_SLACK 8
+#define WBI_EXPAND_SLACK 32
 
 typedef struct wbi_survey {
     uint64_t blocks; // The words that are not 0.
@@ -34,7 +34,7 @@ extern WBI_HIDDEN const uint64_t wbi_byte_positions[256];
 extern WBI_HIDDEN const uint8_t wbi_byte_counts[256];
 
 #ifdef WBI_X86_64
-extern WBI_HIDDEN const wbi_kernels wbi_kernels_sse2, wbi_kernels_avx2;
+extern WBI_HIDDEN const wbi_kernels wbi_kernels_sse2, wbi_kernels_avx2, wbi_kernels_avx512;
 #endif
 
 // Inlined into each variant, where it gets that variant's way of counting bits.

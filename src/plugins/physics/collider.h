@@ -14,6 +14,8 @@ typedef struct wbi_collider {
     uint32_t number_count;
     const float *numbers; // A copy of `value.points`.
     wbi_pose pose;
+    bool is_alone; // It has no body and no parent, so that `pose` follows from `local` alone.
+    wb_local_transform local;
     wbi_shape value;
     cpShape *shape; // It and `numbers` lie in the same block as this struct.
 } wbi_collider;

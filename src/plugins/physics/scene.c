@@ -164,7 +164,8 @@ static wbi_collider *reuse(gathering *job, wb_entity entity, const wbi_shape *va
     return NULL;
 }
 
-static wb_status add_collider(gathering *job, wb_entity entity, const wbi_shape *value, wbi_pose pose, uint32_t body) {
+static wb_status add_collider(gathering *job, wb_entity entity, const wbi_shape *value, wbi_pose pose, uint32_t body,
+                              const wb_local_transform *lone) {
     wbi_scene *scene = job->scene;
     uint32_t layer = scene->bodies.items[body].kind == WBI_STATIC ? WBI_STILL : WBI_MOVING;
     wbi_collider *collider = reuse(job, entity, value, layer);
@@ -182,9 +183,30 @@ static wb_status add_collider(gathering *job, wb_entity entity, const wbi_shape 
     }
     collider->index = scene->colliders.count;
     collider->body = body;
+    collider->is_alone = lone != NULL;
+    if (lone) collider->local = *lone;
     wbi_array_push(&scene->colliders, collider);
     if (body) weigh(&scene->bodies.items[body], collider);
     return WB_OK;
+}
+
+// The transform of a batch's item that has neither a parent nor a body, as most of a level's shapes; else NULL.
+static const wb_local_transform *lone_transform(const wb_batch *batch, uint32_t i) {
+    bool is_alone = !cell(batch, PARENT, i, sizeof(wb_entity)) && !cell(batch, OWN_BODY, i, sizeof(wbi_body));
+    return is_alone ? cell(batch, LOCAL, i, sizeof(wb_local_transform)) : NULL;
+}
+
+// Takes the next of the last gathering's colliders as it is, if its shape is alone and has not changed in any bit.
+static bool keep_still(gathering *job, wb_entity entity, const wbi_shape *value, const wb_local_transform *local) {
+    wbi_scene *scene = job->scene;
+    wbi_collider *kept = job->previous < scene->spare.count ? scene->spare.items[job->previous] : NULL;
+    if (!kept || kept->entity != entity || !kept->is_alone) return false;
+    if (memcmp((const char *)&kept->local, (const char *)local, sizeof *local) != 0) return false;
+    if (!wbi_collider_matches(kept, scene->service.world, value)) return false;
+    job->previous++;
+    kept->index = scene->colliders.count;
+    wbi_array_push(&scene->colliders, kept);
+    return true;
 }
 
 static wb_status gather_shapes(gathering *job, const wb_batch *batch) {
@@ -192,6 +214,9 @@ static wb_status gather_shapes(gathering *job, const wb_batch *batch) {
     WBI_TRY(wbi_array_expect(&scene->service.allocator, &scene->colliders, batch->count));
     for (uint32_t i = 0; i < batch->count; i++) {
         wb_entity entity = batch->entities[i];
+        const wbi_shape *value = cell(batch, VALUE, i, sizeof *value);
+        const wb_local_transform *lone = lone_transform(batch, i);
+        if (lone && keep_still(job, entity, value, lone)) continue;
         wbi_pose pose;
         uint32_t body = job->body + 1;
         if (body < scene->bodies.count && scene->bodies.items[body].entity == entity) {
@@ -203,7 +228,7 @@ static wb_status gather_shapes(gathering *job, const wb_batch *batch) {
             if (owner && !body) continue; // It rests while its body does.
         }
         if (body) job->body = body;
-        WBI_TRY(add_collider(job, entity, cell(batch, VALUE, i, sizeof(wbi_shape)), pose, body));
+        WBI_TRY(add_collider(job, entity, value, pose, body, lone));
     }
     return WB_OK;
 }

@@ -35,14 +35,24 @@ WBI_INLINE void wbi_bitmap_remove(wbi_bitmap *bitmap, uint32_t block, uint64_t r
     if (!bitmap->blocks) wbi_bitset_remove(chunks, chunk);
 }
 
+// Most bitmaps of a large world are, and finding that out takes a few vector instructions.
+WBI_INLINE bool wbi_bitmap_is_full(const wbi_bitmap *bitmap) {
+    uint64_t common = UINT64_MAX;
+    for (uint32_t block = 0; block < WBI_BLOCKS; block++) common &= bitmap->words[block];
+    return common == UINT64_MAX;
+}
+
 // Recomputes the summary after the words were written directly.
 WBI_INLINE void wbi_bitmap_summarize(wbi_bitmap *bitmap) {
+    bitmap->blocks = UINT64_MAX;
+    if (wbi_bitmap_is_full(bitmap)) return;
     uint64_t blocks = 0;
     for (uint32_t block = 0; block < WBI_BLOCKS; block++) blocks |= (uint64_t)(bitmap->words[block] != 0) << block;
     bitmap->blocks = blocks;
 }
 
 WBI_INLINE uint32_t wbi_bitmap_count(const wbi_bitmap *bitmap) {
+    if (bitmap->blocks == UINT64_MAX && wbi_bitmap_is_full(bitmap)) return WBI_ROWS;
     uint32_t count = 0;
     for (uint64_t blocks = bitmap->blocks; blocks;) count += wbi_count_bits(bitmap->words[wbi_take_bit(&blocks)]);
     return count;

@@ -55,8 +55,11 @@ wb_status wbi_ranks_list(const wbi_grid *grid, uint32_t *ranks, uint32_t count, 
         for (uint32_t i = 0; i < count; i++) out[i] = entities[sorted[i]];
         return WB_OK;
     }
-    uint32_t lesser[WBI_FEW_RANKS + WBI_RANKS_SLACK];
-    wbi_count_lesser(ranks, count, lesser);
-    for (uint32_t i = 0; i < count; i++) out[lesser[i]] = entities[ranks[i]];
+    for (uint32_t first = 0; first < count; first += LANES) {
+        uint32_t lesser[LANES];
+        count_lesser(ranks, count, ranks + first, lesser);
+        for (uint32_t lane = 0; lane < WBI_MIN(LANES, count - first); lane++)
+            out[lesser[lane]] = entities[ranks[first + lane]];
+    }
     return WB_OK;
 }

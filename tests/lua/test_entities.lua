@@ -55,7 +55,7 @@ test("a reference that outlives its component, entity or world is an error", fun
     local unit = world:mut(e, Unit)
     local stop = unit.stops[1]
     unit.stops:clear()
-    fails(function() stop.x = 1 end, "no item 1")
+    fails(function() stop.x = 1 end, "overwritten or removed")
     world:remove(e, Unit)
     fails(function() return unit.name end, "WB_ERROR_MISSING")
     world:destroy(e)

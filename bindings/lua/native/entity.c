@@ -26,7 +26,7 @@ static wb_type check_value_type(lua_State *L, const wblua_port *port, int index)
     wblua_ref ref;
     if (lua_type(L, index) != LUA_TUSERDATA || !wblua_to_ref(L, port->runtime, index, &ref))
         return wblua_check_type(L, index);
-    return ref.hop_count || ref.offset || !ref.shape.is_list ? ref.shape.type : ref.root;
+    return ref.part || !ref.shape.is_list ? ref.shape.type : ref.root;
 }
 
 static size_t padded_size(lua_State *L, const wblua_port *port, wb_type type) {
@@ -91,6 +91,14 @@ static int spawn(lua_State *L) {
 
 typedef wb_status (*change_fn)(uint64_t target, wb_entity entity, wb_type type, const void *value);
 
+// Precedes setting a component to the value at index `value`. After false the failure is recorded.
+static bool overwrite(lua_State *L, const wblua_port *port, wb_entity entity, wb_type type, int value) {
+    if (!port->runtime->parts.count) return true;
+    wblua_ref ref;
+    wblua_ref_init(&ref, port, WBLUA_COMPONENT, entity, type, WBLUA_WRITABLE);
+    return wblua_ref_overwrite(L, &ref, value);
+}
+
 // (port, commands or nil, entity, values...)
 static int change(lua_State *L, change_fn now, change_fn later) {
     if (lua_gettop(L) < 4) lua_settop(L, 4);
@@ -100,8 +108,12 @@ static int change(lua_State *L, change_fn now, change_fn later) {
     bundle given;
     gather(L, port, 4, &given);
     wb_status status = WB_OK;
-    for (uint32_t i = 0; status == WB_OK && i < given.count; i++)
-        status = (commands ? later : now)(commands ? commands : port->world, entity, given.types[i], given.values[i]);
+    for (uint32_t i = 0; status == WB_OK && i < given.count; i++) {
+        bool is_ready = commands || now != wb_set || overwrite(L, port, entity, given.types[i], 4 + (int)i);
+        status = is_ready ? (commands ? later : now)(commands ? commands : port->world, entity, given.types[i],
+                                                     given.values[i])
+                          : wb_last_status();
+    }
     finish(L, port, &given, status);
     return 0;
 }
@@ -112,6 +124,23 @@ static int add(lua_State *L) {
 
 static int set(lua_State *L) {
     return change(L, wb_set, wb_commands_set);
+}
+
+// overwrite_many(port, id, entities, values, is_list): precedes setting all to one value, or each to its own.
+static int overwrite_many(lua_State *L) {
+    const wblua_port *port = wblua_enter_port(L);
+    wb_type type = (wb_type)lua_tointeger(L, 2);
+    const wb_entity *entities = lua_touserdata(L, 3);
+    size_t count = port->runtime->parts.count ? wblua_length(L, 3) / sizeof *entities : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (wb_entity_status(port->world, entities[i]) != WB_ENTITY_LOADED) return 0; // So none will be set.
+    }
+    for (size_t i = 0; i < count; i++) {
+        lua_settop(L, 5);
+        if (lua_toboolean(L, 5)) lua_rawgeti(L, 4, (int)i + 1);
+        if (!overwrite(L, port, entities[i], type, lua_toboolean(L, 5) ? 6 : 4)) return wblua_raise(L, port->runtime);
+    }
+    return 0;
 }
 
 static int trigger(lua_State *L) {
@@ -173,8 +202,15 @@ static int mut(lua_State *L) {
 }
 
 void wblua_open_entities(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"spawn", spawn}, {"add", add}, {"set", set}, {"trigger", trigger}, {"remove", remove_types},
-        {"has", has},     {"get", get}, {"mut", mut}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", spawn},
+                                         {"add", add},
+                                         {"set", set},
+                                         {"trigger", trigger},
+                                         {"remove", remove_types},
+                                         {"has", has},
+                                         {"get", get},
+                                         {"mut", mut},
+                                         {"overwrite_many", overwrite_many},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

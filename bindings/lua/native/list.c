@@ -1,9 +1,9 @@
 // The methods of a ref that leads to a list: insert, remove, swap_remove and clear.
-#include "native.h"
+#include "part.h"
 
 static const wblua_ref *check_list(lua_State *L) {
     wblua_runtime *runtime = wblua_enter(L);
-    const wblua_ref *ref = wblua_test_object(L, runtime, 1, WBLUA_REF_METATABLE);
+    const wblua_ref *ref = wblua_test_ref(L, runtime, 1);
     if (ref && ref->shape.is_list && !ref->shape.count) return ref;
     wblua_refuse(WB_ERROR_ARGUMENT, "call this method on a list, with a colon, as in route.stops:insert(stop)");
     wblua_raise(L, runtime);
@@ -22,18 +22,30 @@ static uint32_t check_position(lua_State *L, const wblua_ref *ref, int argument,
 
 typedef enum edit { INSERT, ERASE, SWAP_ERASE, CLEAR } edit;
 
+static bool prepare_parts(const wblua_ref *ref, char *place, edit what, uint32_t index) {
+    if (what == CLEAR) return wblua_parts_detach(ref, place, 0, UINT32_MAX);
+    if (what != ERASE && !wblua_parts_reserve(ref, index)) return false;
+    return what == INSERT || wblua_parts_detach(ref, place, index, index + 1);
+}
+
 static wb_status apply(const wblua_ref *ref, edit what, uint32_t index, const void *item) {
     wb_world world = ref->port.world;
-    void *place = wblua_ref_find(ref, true);
-    if (!place) return wb_last_status();
+    char *place = wblua_ref_find(ref, true);
+    if (!place || !prepare_parts(ref, place, what, index)) return wb_last_status();
     wb_list list;
+    uint32_t count = 0;
     memcpy(&list, place, sizeof list);
+    if (what == SWAP_ERASE) wb_list_items(world, list, ref->shape.type, &count);
     wb_status status = what == INSERT       ? wb_list_insert(world, &list, ref->shape.type, index, item, 1)
                        : what == ERASE      ? wb_list_remove(world, &list, index, 1)
                        : what == SWAP_ERASE ? wb_list_swap_remove(world, &list, index)
                                             : wb_list_assign(world, &list, ref->shape.type, NULL, 0);
     memcpy(place, &list, sizeof list);
-    return status;
+    if (status != WB_OK) return status;
+    if (what == INSERT) wblua_parts_inserted(ref, index);
+    if (what == ERASE) wblua_parts_erased(ref, index);
+    if (what == SWAP_ERASE) wblua_parts_moved(ref, count - 1, index);
+    return WB_OK;
 }
 
 int wblua_list_insert(lua_State *L, const wblua_ref *ref, uint32_t index, int value) {
@@ -60,14 +72,14 @@ static int take(lua_State *L, edit what) {
     const wblua_ref *ref = check_list(L);
     uint32_t length = wblua_ref_length(L, ref);
     if (length == 0 && lua_isnoneornil(L, 2)) return 0;
-    wblua_ref item;
-    memcpy(&item, ref, wblua_length(L, 1));
     uint32_t index = lua_isnoneornil(L, 2) ? length - 1 : check_position(L, ref, 2, length);
-    item.hops[item.hop_count++] = (wblua_hop){ref->shape.type, index, 0};
-    const void *place = wblua_ref_find(&item, false);
+    wblua_step step = {{ref->shape.type, 0, false}, index, 0};
+    char *place = wblua_ref_find(ref, false);
+    if (place) place = wblua_follow(ref, ref->shape, &step, place, false);
     if (!place) return wblua_raise(L, ref->port.runtime);
-    wblua_decode(L, &ref->port, (wblua_shape){ref->shape.type, 0, false}, place);
+    wblua_decode(L, &ref->port, step.shape, place);
     wblua_check(L, ref->port.runtime, apply(ref, what, index, NULL));
+    wblua_pace_collector(L, ref->port.runtime);
     return 1;
 }
 
@@ -84,6 +96,7 @@ static int swap_remove(lua_State *L) {
 static int clear(lua_State *L) {
     const wblua_ref *ref = check_list(L);
     wblua_check(L, ref->port.runtime, apply(ref, CLEAR, 0, NULL));
+    wblua_pace_collector(L, ref->port.runtime);
     return 0;
 }
 

@@ -32,6 +32,7 @@ enum {
     WBLUA_FACE,       // The functions that the Lua half lends to this one.
     WBLUA_DECODER,
     WBLUA_REF_METATABLE,
+    WBLUA_PART_METATABLE, // Of refs to parts, which alone need a finalizer.
     WBLUA_CURSOR_METATABLE,
     WBLUA_TICKET_METATABLE,
     WBLUA_ITEM_COUNT = WBLUA_TICKET_METATABLE
@@ -46,6 +47,14 @@ typedef struct wblua_orphan {
     uint64_t handle;
 } wblua_orphan;
 
+// The nodes of the parts that refs lead to; see part.h.
+typedef struct wblua_parts {
+    struct wblua_part **buckets; // Those without a parent.
+    size_t bucket_count, count;
+    struct wblua_part *spent; // Copies that wait to be released.
+    size_t debt;              // Bytes that only a collection can free, and that the collector has not been told of.
+} wblua_parts;
+
 typedef struct wblua_runtime {
     const void *attached; // The cursor whose row is out as plain tables, or NULL.
     wb_guest guest;       // Owns what is made now: a script's guest while its code runs, else `own_guest`.
@@ -57,6 +66,7 @@ typedef struct wblua_runtime {
     bool closed;                  // The Lua state is being freed.
     struct wblua_user *users;     // The user pointers that the library has.
     wblua_orphan *orphans;
+    wblua_parts parts;
     int table; // In the registry.
     bool failed[WBLUA_MAX_DEPTH + 1];
     lua_State *threads[WBLUA_MAX_DEPTH + 1];
@@ -88,6 +98,9 @@ wblua_runtime *wblua_enter(lua_State *L);
 void wblua_orphan_queue(wblua_runtime *runtime, wblua_orphan **orphan);
 wblua_orphan *wblua_orphan_create(lua_State *L, wblua_destroy_fn destroy);
 void wblua_orphans_destroy(wblua_runtime *runtime);
+// Releases the copies whose refs were collected.
+void wblua_parts_sweep(wblua_runtime *runtime);
+void wblua_parts_destroy(wblua_runtime *runtime);
 
 // Callbacks.
 
@@ -210,11 +223,12 @@ int wblua_run_decode(lua_State *L);
 enum { WBLUA_COMPONENT, WBLUA_WORLD_RESOURCE, WBLUA_APP_RESOURCE };
 enum { WBLUA_READ_ONLY, WBLUA_WRITABLE, WBLUA_MARKED }; // The last is writable, and its loop has marked the change.
 
-// From a list, to the bytes at `offset` in one of its items.
-typedef struct wblua_hop {
-    wb_type item;
-    uint32_t index, offset;
-} wblua_hop;
+// From a struct to a field, or from an array or a list to an item.
+typedef struct wblua_step {
+    wblua_shape shape; // Of what it leads to.
+    uint32_t position; // From 0.
+    uint32_t offset;   // Unless it starts from a list.
+} wblua_step;
 
 typedef struct wblua_ref {
     wblua_port port;
@@ -222,24 +236,29 @@ typedef struct wblua_ref {
     const wb_type_desc *root_desc;
     wb_type root;
     uint8_t source, access;
-    uint16_t hop_count;
-    uint32_t offset;
     wblua_shape shape;
-    wblua_hop hops[WB_MAX_NESTING]; // A ref in Lua has room for `hop_count`.
+    struct wblua_part *part; // NULL for the whole value.
 } wblua_ref;
 
 void wblua_ref_init(wblua_ref *ref, const wblua_port *port, int source, uint64_t holder, wb_type type, int access);
 void wblua_push_ref(lua_State *L, const wblua_ref *ref);
 // NULL if the place is gone, and the failure is recorded.
 void *wblua_ref_find(const wblua_ref *ref, bool writing);
+// Likewise, one step on from `place`, which holds a value of shape `from` somewhere in the ref's root.
+char *wblua_follow(const wblua_ref *ref, wblua_shape from, const wblua_step *step, char *place, bool writing);
+// The ref at `index`, or NULL.
+const wblua_ref *wblua_test_ref(lua_State *L, const wblua_runtime *runtime, int index);
 // True if the value at `index` is a ref or a loop's row.
 bool wblua_to_ref(lua_State *L, const wblua_runtime *runtime, int index, wblua_ref *ref);
 bool wblua_row_to_ref(lua_State *L, const wblua_runtime *runtime, int index, wblua_ref *ref);
 uint32_t wblua_ref_length(lua_State *L, const wblua_ref *ref);
 int wblua_ref_get(lua_State *L, const wblua_ref *ref, int key);
 int wblua_ref_set(lua_State *L, const wblua_ref *ref, int key, int value);
-// Replaces what the ref leads to.
-void wblua_ref_assign(lua_State *L, const wblua_ref *ref, int value, const char *label);
+// Precedes setting a whole component or resource to the value at index `value`: refs to its parts become copies.
+// After false the failure is recorded.
+bool wblua_ref_overwrite(lua_State *L, const wblua_ref *ref, int value);
+// Lets the collector work off what parts hold outside Lua. Like an allocation, it may run finalizers.
+void wblua_pace_collector(lua_State *L, wblua_runtime *runtime);
 int wblua_list_insert(lua_State *L, const wblua_ref *ref, uint32_t index, int value);
 // Pushes the method of lists with the name at `key`.
 int wblua_push_list_method(lua_State *L, const wblua_ref *ref, int key);

@@ -86,6 +86,7 @@ void wblua_orphan_queue(wblua_runtime *runtime, wblua_orphan **orphan) {
 // What the library refuses to destroy just now stays in the queue.
 void wblua_orphans_destroy(wblua_runtime *runtime) {
     if (runtime->reading) return;
+    wblua_parts_sweep(runtime);
     wblua_orphan *next = runtime->orphans;
     runtime->orphans = NULL;
     while (next) {
@@ -112,6 +113,7 @@ static int close_runtime(lua_State *L) {
     wb_guest_destroy(runtime->own_guest);
     wblua_orphans_destroy(runtime);
     runtime->closed = true;
+    wblua_parts_destroy(runtime);
     while (runtime->orphans) {
         wblua_orphan *orphan = runtime->orphans;
         runtime->orphans = orphan->next;

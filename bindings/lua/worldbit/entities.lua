@@ -52,10 +52,13 @@ function World:spawn_in(place, ...)
     return (native.spawn(self._port, nil, entities.place(self, place), ...))
 end
 
+local function is_column(given)
+    return type(given) == "table" and not getmetatable(given)
+end
+
 -- Calls back with one value for all (stride 0), or with a list of `count` values.
 local function with_column(world, given, count, call)
-    local is_list = type(given) == "table" and not getmetatable(given)
-    if not is_list then
+    if not is_column(given) then
         return worlds.with_value(world, given, function(id, bytes)
             return call(id, bytes, 0)
         end)
@@ -220,6 +223,7 @@ end
 local function write_many(world, call, list, given)
     local ids, count = native.pack(C.WB_ENTITY, list)
     with_column(world, given, count, function(id, bytes, stride)
+        if call == C.wb_set_many then native.overwrite_many(world._port, id, ids, given, is_column(given)) end
         return call(world.handle, ids, count, id, bytes, stride)
     end)
 end

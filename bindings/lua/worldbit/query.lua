@@ -139,6 +139,10 @@ end
 function Query:set(value)
     local handle = core_of(self).handle
     worlds.with_value(self.world, value, function(id, bytes)
+        local port = self.world._port
+        if native.has_parts(port) then
+            native.overwrite_many(port, id, (native.pack(C.WB_ENTITY, self:entities())), value, false)
+        end
         return C.wb_query_set(handle, id, bytes)
     end)
 end

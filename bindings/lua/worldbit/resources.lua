@@ -49,7 +49,9 @@ end
 ---Replaces a resource's value; by its default, if given the type.
 ---@param value worldbit.Value|worldbit.TypeName
 function App:set_resource(value)
-    worlds.with_value(home_of(self, id_of(self, value)), value, function(id, bytes)
+    local home = home_of(self, id_of(self, value))
+    worlds.with_value(home, value, function(id, bytes)
+        native.overwrite_resource(home._port, id, value, self.handle)
         return C.wb_app_resource_set(self.handle, id, bytes)
     end)
 end
@@ -67,13 +69,19 @@ function App:insert_resource(value, object)
         return C.WB_OK
     end
     if type(value) == "string" or values.about(value) then return check(insert()) end
-    worlds.with_value(home_of(self, id), value, insert)
+    local home = home_of(self, id)
+    worlds.with_value(home, value, function(_, bytes)
+        native.overwrite_resource(home._port, id, value, self.handle)
+        return insert(id, bytes)
+    end)
 end
 
 ---Undoes an insertion, and resets the value to its default.
 ---@param of worldbit.TypeName
 function App:remove_resource(of)
-    check(C.wb_app_resource_remove(self.handle, id_of(self, of)))
+    local id = id_of(self, of)
+    if self:resource_inserted(of) then native.overwrite_resource(home_of(self, id)._port, id, nil, self.handle) end
+    check(C.wb_app_resource_remove(self.handle, id))
 end
 
 ---True if the resource was inserted. A value that was made from the default does not count.

@@ -142,7 +142,7 @@ end
 ---Calls `call(id, bytes, stride)` with a list of values in C's form, and checks the status that it returns.
 function worlds.with_values(world, of, list, call)
     local port = world._port
-    local id, count = native.type_id(port, of), #list
+    local id, count = native.type_id(port, type(of) == "userdata" and native.read(of) or of), #list
     local bytes, stride = native.encode(port, id, list, count)
     abi.finally(function()
         check(call(id, stride > 0 and bytes or nil, stride))
@@ -294,6 +294,7 @@ end
 ---@param value worldbit.Value|worldbit.TypeName
 function World:set_resource(value)
     worlds.with_value(self, value, function(id, bytes)
+        native.overwrite_resource(self._port, id, value)
         return C.wb_resource_set(self.handle, id, bytes)
     end)
 end

@@ -8,7 +8,7 @@ world:spawn_many(100, { Dice })
 local function play(frames)
     for _ = 1, frames do
         for _, dice in world:query(wb.mut(Dice)):each() do
-            dice.total = dice.total + world:random(0, 6)
+            dice.total = dice.total + world:random(6)
         end
     end
     return world:hash()

@@ -21,7 +21,7 @@ local Tally = wb.resource("Tally", { "total:i64", "last:string" }, { scope = "wo
 local world = wb.world { Tally, Knows, Targets, Scout, Enemy, Route, Unit, Body, seed = 42 }
 
 local function draw(bound)
-    return world:random(7, 0, 0xffffffff) % bound
+    return world:random(0, 0xffffffff, 7) % bound
 end
 
 local function populate()

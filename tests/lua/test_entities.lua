@@ -220,14 +220,20 @@ test("resources and random streams belong to the world", function()
     local seen = {}
     for _ = 1, 200 do
         local roll = world:random(1, 6)
-        equal(roll, twin:random(1, 1, 6))
+        equal(roll, twin:random(6, nil, 0))
         seen[roll] = true
     end
     equal(seen, { true, true, true, true, true, true })
     local e = world:spawn()
     equal(world:random_by_entity(e), world:random_by_entity(e))
-    assert(world:random_by_entity(e, 0, 1) ~= world:random_by_entity(e) and world:random() < 1)
-    fails(function() world:random(0, 5, 1) end, "the lower first")
+    assert(world:random_by_entity(e, nil, nil, 0, 1) ~= world:random_by_entity(e) and world:random() < 1)
+    equal(world:random_by_entity(e, 4, 4), 4)
+    twin:random()
+    twin:random(1, 6, 3)
+    fails(function() world:random(5, 1) end, "the lower first")
+    fails(function() world:random(nil, 6) end, "whole bounds")
+    equal(world:random(), twin:random())
+    assert(world:random(nil, nil, 3) ~= twin:random(nil, nil, 3))
 end)
 
 test("a frozen world refuses changes", function()

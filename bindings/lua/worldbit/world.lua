@@ -299,45 +299,52 @@ function World:set_resource(value)
     end)
 end
 
--- The top 53 of 64 bits as a fraction; then, as math.random does, perhaps an integer in a range.
-local function scale(bits, low, high)
-    local below = native.peek(bits, C.WB_U32, 0)
-    local fraction = (native.peek(bits, C.WB_U32, 4) * 2 ^ 21 + math.floor(below / 2 ^ 11)) / 2 ^ 53
-    if low == nil then return fraction end
+-- The bounds as math.random takes them: none, the upper, or both.
+local function bounds(low, high)
+    if low == nil and high == nil then return nil end
     if high == nil then
         low, high = 1, low
     end
     if type(low) ~= "number" or type(high) ~= "number" or low % 1 ~= 0 or high % 1 ~= 0 or low > high then
         fail("RANGE", "expected whole bounds, the lower first, got %s and %s", tostring(low), tostring(high))
     end
-    return low + math.floor(fraction * (high - low + 1.0))
+    return low, high
 end
 
 local bits = native.buffer(8)
 
----Draws from one of the world's random streams, which are saved and rolled back with it. The bounds are as for
----`math.random`: none gives a fraction, one an integer from 1, and two an integer between them.
----@param stream? integer default 0
----@param low? integer
----@param high? integer
----@return number
-function World:random(stream, low, high)
-    check(C.wb_random(self.handle, stream or 0, bits, 1))
-    return scale(bits, low, high)
+-- The top 53 of the 64 bits as a fraction, or as an integer between the bounds.
+local function scale(low, high)
+    local below = native.peek(bits, C.WB_U32, 0)
+    local fraction = (native.peek(bits, C.WB_U32, 4) * 2 ^ 21 + math.floor(below / 2 ^ 11)) / 2 ^ 53
+    return low and low + math.floor(fraction * (high - low + 1.0)) or fraction
 end
 
----A number that depends on the stream's position, the entity and `draw`. The stream does not advance.
----@param entity worldbit.Entity
----@param stream? integer
----@param draw? integer
+---As `math.random`, from one of the world's streams, which are saved and rolled back with it. No bounds give a
+---fraction, one an integer from 1, and two an integer between them.
 ---@param low? integer
 ---@param high? integer
+---@param stream? integer default 0
 ---@return number
-function World:random_by_entity(entity, stream, draw, low, high)
+function World:random(low, high, stream)
+    low, high = bounds(low, high)
+    check(C.wb_random(self.handle, stream or 0, bits, 1))
+    return scale(low, high)
+end
+
+---As `random`, but the number depends on the stream's position, the entity and `draw`. The stream does not advance.
+---@param entity worldbit.Entity
+---@param low? integer
+---@param high? integer
+---@param stream? integer default 0
+---@param draw? integer default 0
+---@return number
+function World:random_by_entity(entity, low, high, stream, draw)
+    low, high = bounds(low, high)
     local id = native.buffer(8)
     native.poke(id, C.WB_ENTITY, entity)
     check(C.wb_random_by_entity(self.handle, stream or 0, draw or 0, id, 1, bits))
-    return scale(bits, low, high)
+    return scale(low, high)
 end
 
 return worlds

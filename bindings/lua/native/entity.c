@@ -34,6 +34,28 @@ static size_t padded_size(lua_State *L, const wblua_port *port, wb_type type) {
     return desc ? (desc->size + 7u) & ~7u : (size_t)wblua_raise(L, port->runtime);
 }
 
+static bool is_bare(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING || wblua_is_type(L, index);
+}
+
+// `Position, Position(1, 2)` is how other languages give one value; here it would be the default, and then another.
+static void refuse_type_and_value(lua_State *L, const wblua_port *port, wb_type type) {
+    const wb_type_desc *desc = wb_type_describe(port->world, type);
+    if (desc)
+        wblua_refuse(WB_ERROR_ARGUMENT, "too many arguments: a value knows its type, so write %s { ... } alone",
+                     desc->name);
+    wblua_raise(L, port->runtime);
+}
+
+// True for a number, a boolean or a plain table.
+static bool is_untyped(lua_State *L, int index) {
+    int sort = lua_type(L, index);
+    if (sort != LUA_TTABLE) return sort == LUA_TNUMBER || sort == LUA_TBOOLEAN;
+    if (!lua_getmetatable(L, index)) return true;
+    lua_pop(L, 1);
+    return false;
+}
+
 // Reads the arguments from `first` on. It may push buffers.
 static void gather(lua_State *L, const wblua_port *port, int first, bundle *given) {
     given->count = (uint32_t)(lua_gettop(L) - first + 1);
@@ -42,14 +64,20 @@ static void gather(lua_State *L, const wblua_port *port, int first, bundle *give
     given->values = few ? given->small.values : (const void **)wblua_push_buffer(L, given->count * sizeof(void *));
     size_t size = 0;
     for (uint32_t i = 0; i < given->count; i++) {
-        given->types[i] = check_value_type(L, port, first + (int)i);
+        int index = first + (int)i;
+        if (i > 0 && is_untyped(L, index) && is_bare(L, index - 1)) refuse_type_and_value(L, port, given->types[i - 1]);
+        given->types[i] = check_value_type(L, port, index);
+        for (uint32_t j = 0; j < i; j++) {
+            if (given->types[j] == given->types[i] && is_bare(L, first + (int)j) && !is_bare(L, index))
+                refuse_type_and_value(L, port, given->types[i]);
+        }
         size += padded_size(L, port, given->types[i]);
     }
     char *next = size <= SMALL_VALUES ? (char *)given->small.bytes : wblua_push_buffer(L, size);
     for (uint32_t i = 0; i < given->count; i++) {
         int index = first + (int)i;
         given->values[i] = NULL;
-        if (lua_type(L, index) == LUA_TSTRING || wblua_is_type(L, index)) continue;
+        if (is_bare(L, index)) continue;
         size_t room = padded_size(L, port, given->types[i]);
         bool fits = room <= size || wblua_refuse(WB_ERROR_STATE, "a finalizer redefined a type in use");
         if (!fits || !wblua_encode_new(L, port, index, given->types[i], next)) {
@@ -153,6 +181,12 @@ static int remove_types(lua_State *L) {
     const wblua_port *port = wblua_enter_port(L);
     wb_commands commands = check_commands(L, 2);
     wb_entity entity = wblua_check_integer(L, 3, WB_ENTITY);
+    for (int index = 5; index <= lua_gettop(L); index++) {
+        if (lua_type(L, index) != LUA_TNUMBER) continue;
+        wblua_refuse(WB_ERROR_ARGUMENT,
+                     "too many arguments: remove takes types; for one link, write unlink(source, Relation, target)");
+        return wblua_raise(L, port->runtime);
+    }
     for (int index = 4, top = lua_gettop(L); index <= top; index++) {
         wb_type type = wblua_check_type(L, index);
         wblua_check(L, port->runtime,

@@ -20,6 +20,12 @@ static uint32_t check_position(lua_State *L, const wblua_ref *ref, int argument,
     return position - 1;
 }
 
+static void refuse_surplus(lua_State *L, const wblua_ref *ref, bool is_there, const char *advice) {
+    if (!is_there) return;
+    wblua_refuse(WB_ERROR_ARGUMENT, "too many arguments: %s", advice);
+    wblua_raise(L, ref->port.runtime);
+}
+
 typedef enum edit { INSERT, ERASE, SWAP_ERASE, CLEAR } edit;
 
 static bool prepare_parts(const wblua_ref *ref, char *place, edit what, uint32_t index) {
@@ -63,6 +69,7 @@ int wblua_list_insert(lua_State *L, const wblua_ref *ref, uint32_t index, int va
 static int insert(lua_State *L) {
     const wblua_ref *ref = check_list(L);
     uint32_t length = wblua_ref_length(L, ref);
+    refuse_surplus(L, ref, !lua_isnoneornil(L, 4), "write list:insert(item) or list:insert(position, item)");
     if (lua_gettop(L) > 2) return wblua_list_insert(L, ref, check_position(L, ref, 2, length + 1), 3);
     lua_settop(L, 2);
     return wblua_list_insert(L, ref, length, 2);
@@ -71,6 +78,7 @@ static int insert(lua_State *L) {
 static int take(lua_State *L, edit what) {
     const wblua_ref *ref = check_list(L);
     uint32_t length = wblua_ref_length(L, ref);
+    refuse_surplus(L, ref, lua_type(L, 3) == LUA_TNUMBER, "a list removes one item at a time");
     if (length == 0 && lua_isnoneornil(L, 2)) return 0;
     uint32_t index = lua_isnoneornil(L, 2) ? length - 1 : check_position(L, ref, 2, length);
     wblua_step step = {{ref->shape.type, 0, false}, index, 0};
@@ -95,6 +103,7 @@ static int swap_remove(lua_State *L) {
 
 static int clear(lua_State *L) {
     const wblua_ref *ref = check_list(L);
+    refuse_surplus(L, ref, !lua_isnoneornil(L, 2), "clear empties the list; for one item, write list:remove(position)");
     wblua_check(L, ref->port.runtime, apply(ref, CLEAR, 0, NULL));
     wblua_pace_collector(L, ref->port.runtime);
     return 0;

@@ -3,6 +3,7 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local errors = require "worldbit.errors"
+local mistakes = require "worldbit.mistakes"
 local observers = require "worldbit.observer"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
@@ -132,7 +133,8 @@ local check_options =
 ---Creates an app with these types and the standard plugins: `wb.app { Position, Velocity, Score }`.
 ---@param given? worldbit.AppConfig
 ---@return worldbit.App
-function apps.new(given)
+function apps.new(given, surplus)
+    mistakes.another("table", surplus, "types and options go in one table, as in { Position, seed = 7 }")
     if values.about(given) then fail("ARGUMENT", "list the types in a table, as in wb.app { %s }", tostring(given)) end
     given = check_options(given)
     native.sweep()
@@ -170,7 +172,8 @@ local STEPS_PER_CALL = 64
 
 ---Runs frames of exactly one fixed step each, paused or not.
 ---@param count? integer default 1
-function App:step(count)
+function App:step(count, surplus)
+    mistakes.another("number", surplus, "step takes a count of fixed steps; app:update takes seconds")
     count = count or 1
     -- The interpreter looks for Ctrl-C only while it runs Lua, so it gets a turn between short runs.
     while type(count) == "number" and count > STEPS_PER_CALL and count < 2 ^ 32 and count % 1 == 0 do

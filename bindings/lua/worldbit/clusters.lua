@@ -7,14 +7,29 @@ local C, check = native.abi, native.check
 
 ---@class worldbit.World
 local World = require("worldbit.world").World
+local mistakes = require "worldbit.mistakes"
 
 ---@alias worldbit.ChunkOwner "self"|"other"
 local owner_of, OWNERS = options.words("an owner", { self = C.WB_OWNER_SELF, other = C.WB_OWNER_OTHER })
 local STATES = { [C.WB_CLUSTER_ACTIVE] = "active", [C.WB_CLUSTER_INACTIVE] = "inactive" }
 
+-- A surplus argument counts only if it is a registered cluster or chunk.
+local function as_cluster(world, surplus)
+    if surplus == nil then return nil end
+    local known, state = pcall(world.cluster_state, world, surplus)
+    return known and state ~= "unregistered" or nil
+end
+
+local function as_chunk(world, surplus)
+    if surplus == nil then return nil end
+    local known, info = pcall(world.describe_chunk, world, surplus)
+    return known and info.registered or nil
+end
+
 ---Registers a cluster. The second time is an error.
 ---@param cluster integer from 1 to 65535
-function World:register_cluster(cluster)
+function World:register_cluster(cluster, surplus)
+    mistakes.another("number", surplus, "register_cluster takes one cluster: call it for each")
     check(C.wb_cluster_register(self.handle, cluster))
 end
 
@@ -34,19 +49,22 @@ end
 
 ---Destroys all entities in a cluster, unloaded ones included.
 ---@param cluster integer
-function World:clear_cluster(cluster)
+function World:clear_cluster(cluster, surplus)
+    mistakes.any(as_cluster(self, surplus), "clear_cluster takes one cluster: call it for each")
     check(C.wb_cluster_clear(self.handle, cluster))
 end
 
 ---Frees the data of a cluster's entities and keeps their ids, so that a snapshot can bring them back.
 ---@param cluster integer
-function World:unload_cluster(cluster)
+function World:unload_cluster(cluster, surplus)
+    mistakes.any(as_cluster(self, surplus), "unload_cluster takes one cluster: call it for each")
     check(C.wb_cluster_unload(self.handle, cluster))
 end
 
 ---Clears a cluster, frees its chunks and unregisters it.
 ---@param cluster integer
-function World:free_cluster(cluster)
+function World:free_cluster(cluster, surplus)
+    mistakes.any(as_cluster(self, surplus), "free_cluster takes one cluster: call it for each")
     check(C.wb_cluster_free(self.handle, cluster))
 end
 
@@ -126,18 +144,21 @@ end
 
 ---Destroys all entities in a chunk, unloaded ones included.
 ---@param chunk integer
-function World:clear_chunk(chunk)
+function World:clear_chunk(chunk, surplus)
+    mistakes.any(as_chunk(self, surplus), "clear_chunk takes one chunk: call it for each")
     check(C.wb_chunk_clear(self.handle, chunk))
 end
 
 ---Frees the data of a chunk's entities and keeps their ids, so that a snapshot can bring them back.
 ---@param chunk integer
-function World:unload_chunk(chunk)
+function World:unload_chunk(chunk, surplus)
+    mistakes.any(as_chunk(self, surplus), "unload_chunk takes one chunk: call it for each")
     check(C.wb_chunk_unload(self.handle, chunk))
 end
 
 ---Clears and unregisters a chunk.
 ---@param chunk integer
-function World:free_chunk(chunk)
+function World:free_chunk(chunk, surplus)
+    mistakes.any(as_chunk(self, surplus), "free_chunk takes one chunk: call it for each")
     check(C.wb_chunk_free(self.handle, chunk))
 end

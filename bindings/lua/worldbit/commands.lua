@@ -3,6 +3,7 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local entities = require "worldbit.entities"
+local mistakes = require "worldbit.mistakes"
 local worlds = require "worldbit.world"
 
 local C, check, type_id = native.abi, native.check, native.type_id
@@ -37,7 +38,8 @@ end
 ---@param ... worldbit.Value|worldbit.TypeName
 ---@return worldbit.Entity
 function Commands:spawn(...)
-    return (native.spawn(self._port, self.handle, nil, ...))
+    self._newest = native.spawn(self._port, self.handle, nil, ...)
+    return self._newest
 end
 
 ---As `spawn`, of a kind or in a cluster.
@@ -45,12 +47,14 @@ end
 ---@param ... worldbit.Value|worldbit.TypeName
 ---@return worldbit.Entity provisional
 function Commands:spawn_in(place, ...)
-    return (native.spawn(self._port, self.handle, entities.place(self.world, place), ...))
+    self._newest = native.spawn(self._port, self.handle, entities.place(self.world, place), ...)
+    return self._newest
 end
 
 ---Records destroying an entity and whatever dies with it.
 ---@param entity worldbit.Entity
-function Commands:destroy(entity)
+function Commands:destroy(entity, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "destroy takes one entity: call it for each", self._newest) end
     check(C.wb_commands_destroy_entity(self.handle, entity))
 end
 
@@ -80,6 +84,7 @@ end
 ---@param of worldbit.TypeName
 ---@param enabled boolean
 function Commands:set_enabled(entity, of, enabled)
+    if type(enabled) ~= "boolean" then mistakes.type(enabled, "set_enabled takes one type, then true or false") end
     check(C.wb_commands_set_enabled(self.handle, entity, type_id(self._port, of), enabled and 1 or 0))
 end
 
@@ -87,28 +92,32 @@ end
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@param target worldbit.Entity
-function Commands:link(source, relation, target)
+function Commands:link(source, relation, target, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "link takes one target: call it for each", self._newest) end
     check(C.wb_commands_link(self.handle, source, type_id(self._port, relation), target))
 end
 
----Records removing the link to `target`, or else all of the relation's links.
+---Records removing the link to a target; or all of the relation's links, if the target is left out.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
----@param target? worldbit.Entity
-function Commands:unlink(source, relation, target)
+---@param ... worldbit.Entity the target; nil is an error
+function Commands:unlink(source, relation, ...)
+    local target = mistakes.target("unlink", self._newest, ...)
     check(C.wb_commands_unlink(self.handle, source, type_id(self._port, relation), target or 0))
 end
 
 ---Records firing an event's observers for one entity.
 ---@param entity worldbit.Entity
 ---@param event worldbit.Value|worldbit.TypeName
-function Commands:trigger(entity, event)
+function Commands:trigger(entity, event, surplus)
+    if surplus ~= nil then mistakes.value(event, surplus, "commands:trigger(entity, %s)") end
     native.trigger(self._port, self.handle, entity, event)
 end
 
 ---Records putting an event into its channel.
 ---@param event worldbit.Value|worldbit.TypeName
-function Commands:send(event)
+function Commands:send(event, surplus)
+    mistakes.value(event, surplus, "commands:send(%s)")
     worlds.with_value(self.world, event, function(id, bytes)
         return C.wb_commands_send(self.handle, id, bytes)
     end)
@@ -117,6 +126,7 @@ end
 ---Applies the commands and empties the buffer. One that fails is skipped, and raises an error after the rest.
 ---@return worldbit.Entity[] spawned the real ids, by provisional id
 function Commands:apply()
+    self._newest = nil
     check(C.wb_commands_apply(self.handle))
     return self:spawned()
 end
@@ -128,7 +138,8 @@ function Commands:spawned()
 end
 
 ---Drops the recorded commands.
-function Commands:clear()
+function Commands:clear(surplus)
+    mistakes.entity(surplus, "clear drops every recorded command")
     check(C.wb_commands_clear(self.handle))
 end
 

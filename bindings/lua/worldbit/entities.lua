@@ -2,6 +2,7 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local fail = require("worldbit.errors").fail
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
 local worlds = require "worldbit.world"
@@ -28,6 +29,7 @@ function entities.place(world, given)
         fail("ARGUMENT", "expected a place first, such as { cluster = 1 }")
     end
     given = check_place(given)
+    if given[1] ~= nil then fail("ARGUMENT", "a place has only named options, such as { cluster = 1 }") end
     return abi.struct("wb_place", {
         kind = given.kind and type_id(world._port, given.kind),
         cluster = given.cluster,
@@ -72,7 +74,12 @@ end
 ---@param columns (worldbit.Value|worldbit.TypeName|worldbit.Value[])[]
 ---@param place? worldbit.Place
 ---@return worldbit.Entity[]
-function World:spawn_many(count, columns, place)
+function World:spawn_many(count, columns, place, surplus)
+    mistakes.another(
+        "table",
+        surplus,
+        "list the components in one table, as in world:spawn_many(100, { Position, Enemy })"
+    )
     if type(count) ~= "number" or count < 0 or count >= 2 ^ 31 or count % 1 ~= 0 then
         fail("RANGE", "expected how many entities to make, got %s", tostring(count))
     end
@@ -117,13 +124,15 @@ end
 
 ---Destroys an entity and whatever dies with it.
 ---@param entity worldbit.Entity
-function World:destroy(entity)
+function World:destroy(entity, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "for several, write world:destroy_many { a, b }") end
     check(C.wb_destroy(self.handle, entity))
 end
 
 ---Frees an entity's data and keeps its id, so that a snapshot can bring it back.
 ---@param entity worldbit.Entity
-function World:unload(entity)
+function World:unload(entity, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "for several, write world:unload_many { a, b }") end
     check(C.wb_unload(self.handle, entity))
 end
 
@@ -139,7 +148,8 @@ end
 ---True if the entity exists, loaded or not.
 ---@param entity worldbit.Entity?
 ---@return boolean
-function World:alive(entity)
+function World:alive(entity, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "alive asks about one entity") end
     return answer(C.wb_entity_status(self.handle, entity or 0)) ~= C.WB_ENTITY_DEAD
 end
 
@@ -184,7 +194,8 @@ end
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return boolean
-function World:has(entity, of)
+function World:has(entity, of, surplus)
+    if surplus ~= nil then mistakes.type(surplus, "has takes one type; a relation's links are in targets") end
     return (native.has(self._port, entity, of))
 end
 
@@ -192,7 +203,8 @@ end
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return worldbit.Value?
-function World:get(entity, of)
+function World:get(entity, of, surplus)
+    if surplus ~= nil then mistakes.type(surplus, "get takes one type: call it for each") end
     return (native.get(self._port, entity, of))
 end
 
@@ -200,7 +212,8 @@ end
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return worldbit.Value
-function World:mut(entity, of)
+function World:mut(entity, of, surplus)
+    if surplus ~= nil then mistakes.type(surplus, "mut takes one type: call it for each") end
     return (native.mut(self._port, entity, of))
 end
 
@@ -209,6 +222,7 @@ end
 ---@param of worldbit.TypeName
 ---@param enabled boolean
 function World:set_enabled(entity, of, enabled)
+    if type(enabled) ~= "boolean" then mistakes.type(enabled, "set_enabled takes one type, then true or false") end
     check(C.wb_set_enabled(self.handle, entity, type_id(self._port, of), enabled and 1 or 0))
 end
 
@@ -216,7 +230,8 @@ end
 ---@param entity worldbit.Entity
 ---@param of worldbit.TypeName
 ---@return boolean
-function World:is_enabled(entity, of)
+function World:is_enabled(entity, of, surplus)
+    if surplus ~= nil then mistakes.type(surplus, "is_enabled takes one type: call it for each") end
     return answer(C.wb_is_enabled(self.handle, entity, type_id(self._port, of))) == 1
 end
 
@@ -231,14 +246,16 @@ end
 ---As `add`, for all or none of a list: one value for all, or a list of one each.
 ---@param list worldbit.Entity[]
 ---@param given worldbit.Value|worldbit.TypeName|worldbit.Value[]
-function World:add_many(list, given)
+function World:add_many(list, given, surplus)
+    mistakes.value(given, surplus, "world:add_many(ids, %s), or give a list of one value each")
     write_many(self, C.wb_add_many, list, given)
 end
 
 ---As `set`, for all or none of a list: one value for all, or a list of one each.
 ---@param list worldbit.Entity[]
 ---@param given worldbit.Value|worldbit.TypeName|worldbit.Value[]
-function World:set_many(list, given)
+function World:set_many(list, given, surplus)
+    mistakes.value(given, surplus, "world:set_many(ids, %s), or give a list of one value each")
     write_many(self, C.wb_set_many, list, given)
 end
 
@@ -246,7 +263,8 @@ end
 ---@param list worldbit.Entity[]
 ---@param of worldbit.TypeName
 ---@return worldbit.Value[]
-function World:get_many(list, of)
+function World:get_many(list, of, surplus)
+    mistakes.type(surplus, "get_many takes one type: call it for each")
     native.pack(C.WB_ENTITY, list)
     local found = {}
     for i, entity in ipairs(list) do
@@ -258,20 +276,23 @@ end
 ---As `remove`, for all or none of a list.
 ---@param list worldbit.Entity[]
 ---@param of worldbit.TypeName
-function World:remove_many(list, of)
+function World:remove_many(list, of, surplus)
+    mistakes.type(surplus, "remove_many takes one type: call it for each, or unlink for one target")
     local ids, count = native.pack(C.WB_ENTITY, list)
     check(C.wb_remove_many(self.handle, ids, count, type_id(self._port, of)))
 end
 
 ---As `destroy`, for all or none of a list. One that is listed twice is destroyed once.
 ---@param list worldbit.Entity[]
-function World:destroy_many(list)
+function World:destroy_many(list, surplus)
+    mistakes.another("table", surplus, "destroy_many takes one list of entities")
     check(C.wb_destroy_many(self.handle, native.pack(C.WB_ENTITY, list)))
 end
 
 ---As `unload`, for all or none of a list.
 ---@param list worldbit.Entity[]
-function World:unload_many(list)
+function World:unload_many(list, surplus)
+    mistakes.another("table", surplus, "unload_many takes one list of entities")
     check(C.wb_unload_many(self.handle, native.pack(C.WB_ENTITY, list)))
 end
 
@@ -279,15 +300,17 @@ end
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@param target worldbit.Entity
-function World:link(source, relation, target)
+function World:link(source, relation, target, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "link takes one target: call it for each") end
     check(C.wb_link(self.handle, source, type_id(self._port, relation), target))
 end
 
----Removes the link to `target`, or all of the relation's links.
+---Removes the link to a target; or all of the relation's links, if the target is left out. A nil target is an error.
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
----@param target? worldbit.Entity
-function World:unlink(source, relation, target)
+---@param ... worldbit.Entity the target
+function World:unlink(source, relation, ...)
+    local target = mistakes.target("unlink", nil, ...)
     check(C.wb_unlink(self.handle, source, type_id(self._port, relation), target or 0))
 end
 
@@ -295,7 +318,8 @@ end
 ---@param sources worldbit.Entity[]
 ---@param relation worldbit.TypeName
 ---@param targets worldbit.Entity|worldbit.Entity[]
-function World:link_many(sources, relation, targets)
+function World:link_many(sources, relation, targets, surplus)
+    mistakes.entity(surplus, "give the targets in a list, one for each source")
     local ids, count = native.pack(C.WB_ENTITY, sources)
     targets = type(targets) == "table" and targets or { targets }
     check(C.wb_link_many(self.handle, ids, count, type_id(self._port, relation), native.pack(C.WB_ENTITY, targets)))
@@ -305,7 +329,8 @@ end
 ---@param source worldbit.Entity
 ---@param relation worldbit.TypeName
 ---@return worldbit.Entity?
-function World:target(source, relation)
+function World:target(source, relation, surplus)
+    if surplus ~= nil then mistakes.any(surplus, "target gives the first link: world:targets lists all") end
     local target = answer(C.wb_target(self.handle, source, type_id(self._port, relation)))
     return target ~= 0 and target or nil
 end
@@ -326,7 +351,8 @@ end
 ---@param relation worldbit.TypeName
 ---@param target worldbit.Entity
 ---@return worldbit.Entity[]
-function World:sources(relation, target)
+function World:sources(relation, target, surplus)
+    mistakes.entity(surplus, "sources takes one target: call it for each")
     return abi.listing(C.WB_ENTITY, C.wb_sources, self.handle, type_id(self._port, relation), target)
 end
 

@@ -2,6 +2,7 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
+local mistakes = require "worldbit.mistakes"
 local worlds = require "worldbit.world"
 
 local C, check = native.abi, native.check
@@ -15,6 +16,9 @@ local function send(world, of, ...)
     local list, count = { ... }, select("#", ...)
     for i = 1, count do
         if list[i] == nil then list[i] = false end
+        if i > 1 and not mistakes.is_bare(list[i]) and mistakes.is_bare(list[i - 1]) then
+            mistakes.value(list[i - 1], list[i], "send(%s)")
+        end
     end
     worlds.with_values(world, of, list, function(id, bytes)
         return C.wb_event_send(world.handle, id, bytes, count)
@@ -41,7 +45,8 @@ end
 ---Creates a reader, which sees the events sent from now on.
 ---@param event worldbit.TypeName
 ---@return worldbit.Reader
-function World:reader(event)
+function World:reader(event, surplus)
+    mistakes.type(surplus, "a reader takes one event type: make one for each")
     native.sweep()
     local id = native.type_id(self._port, event)
     local reader = events.reader(self, abi.result(C.wb_reader_create, self.handle, id), id)

@@ -2,6 +2,7 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local terms = require "worldbit.terms"
 local worlds = require "worldbit.world"
@@ -176,7 +177,8 @@ end
 ---Fires the observers of an event for one entity.
 ---@param entity worldbit.Entity
 ---@param event worldbit.Value|worldbit.TypeName
-function World:trigger(entity, event)
+function World:trigger(entity, event, surplus)
+    if surplus ~= nil then mistakes.value(event, surplus, "world:trigger(entity, %s)") end
     native.trigger(self._port, nil, entity, event)
 end
 

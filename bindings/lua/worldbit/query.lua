@@ -4,6 +4,7 @@ local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local fail = require("worldbit.errors").fail
 local loops = require(native.jit and "worldbit.jit" or "worldbit.rows")
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local plans = require "worldbit.plan"
 local terms = require "worldbit.terms"
@@ -92,7 +93,8 @@ end
 ---Iterates over the matches: the entity, then a value for each type that the query reads or writes. A component's row
 ---is live and moves on with the loop, so keep `wb.copy` of it. The world may be changed meanwhile.
 ---@return fun(): worldbit.Entity, ...: worldbit.Value
-function Query:each()
+function Query:each(surplus)
+    mistakes.any(surplus, "each takes no function: write for entity, value in query:each() do")
     return open(self, "each", true)
 end
 
@@ -108,26 +110,30 @@ end
 
 ---Counts the matches, without handing them out.
 ---@return integer
-function Query:count()
+function Query:count(surplus)
+    mistakes.any(surplus, "count takes nothing: put the terms in world:query")
     return abi.result(C.wb_query_count, core_of(self).handle)
 end
 
 ---Lists the matches, without handing them out.
 ---@return worldbit.Entity[]
-function Query:entities()
+function Query:entities(surplus)
+    mistakes.any(surplus, "entities takes nothing: put the terms in world:query")
     return abi.listing(C.WB_ENTITY, C.wb_query_entities, core_of(self).handle)
 end
 
 ---True if the entity is loaded and matches.
 ---@param entity worldbit.Entity
 ---@return boolean
-function Query:matches(entity)
+function Query:matches(entity, surplus)
+    if surplus ~= nil then mistakes.entity(surplus, "matches asks about one entity") end
     return native.answer(C.wb_query_matches(core_of(self).handle, entity)) == 1
 end
 
 ---Adds a component or tag to every match.
 ---@param value worldbit.Value|worldbit.TypeName
-function Query:add(value)
+function Query:add(value, surplus)
+    mistakes.value(value, surplus, "query:add(%s)")
     local handle = core_of(self).handle
     worlds.with_value(self.world, value, function(id, bytes)
         return C.wb_query_add(handle, id, bytes)
@@ -136,7 +142,8 @@ end
 
 ---Writes a component of every match.
 ---@param value worldbit.Value|worldbit.TypeName
-function Query:set(value)
+function Query:set(value, surplus)
+    mistakes.value(value, surplus, "query:set(%s)")
     local handle = core_of(self).handle
     worlds.with_value(self.world, value, function(id, bytes)
         local port = self.world._port
@@ -149,17 +156,20 @@ end
 
 ---Removes a type from every match.
 ---@param of worldbit.TypeName
-function Query:remove(of)
+function Query:remove(of, surplus)
+    mistakes.type(surplus, "remove takes one type: call it for each, or world:unlink for one target")
     check(C.wb_query_remove(core_of(self).handle, native.type_id(self.world._port, of)))
 end
 
 ---Destroys every match.
-function Query:destroy()
+function Query:destroy(surplus)
+    mistakes.any(surplus, "this destroys every match; for one, write world:destroy(entity)")
     check(C.wb_query_destroy_entities(core_of(self).handle))
 end
 
 ---Unloads every match.
-function Query:unload()
+function Query:unload(surplus)
+    mistakes.any(surplus, "this unloads every match; for one, write world:unload(entity)")
     check(C.wb_query_unload(core_of(self).handle))
 end
 

@@ -4,6 +4,7 @@ local abi = require "worldbit.abi"
 local apps = require "worldbit.app"
 local fail = require("worldbit.errors").fail
 local methods = require "worldbit.methods"
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local signatures = require "worldbit.signatures"
 local values = require "worldbit.values"
@@ -42,18 +43,37 @@ end
 ---@param of T
 ---@return T
 ---@overload fun(self: worldbit.App, of: string): worldbit.Value
-function App:resource(of)
+function App:resource(of, surplus)
+    mistakes.type(surplus, "resource takes one type; to write a value, use app:set_resource(value)")
     return resources.reference(self, id_of(self, of), true)
 end
 
 ---Replaces a resource's value; by its default, if given the type.
 ---@param value worldbit.Value|worldbit.TypeName
-function App:set_resource(value)
+function App:set_resource(value, surplus)
+    mistakes.value(value, surplus, "app:set_resource(%s)")
     local home = home_of(self, id_of(self, value))
     worlds.with_value(home, value, function(id, bytes)
         native.overwrite_resource(home._port, id, value, self.handle)
         return C.wb_app_resource_set(self.handle, id, bytes)
     end)
+end
+
+-- True for a value of the resource, or a plain table of nothing but its fields.
+local function is_value(app, id, object)
+    local layout = app.world._catalog:layout(id)
+    if type(object) ~= "table" or getmetatable(object) then
+        local about = values.about(values.type_of(object))
+        return about ~= nil and about.name == layout.name
+    end
+    local fields = {}
+    for _, field in ipairs(layout.fields) do
+        fields[values.fold(field.name)] = true
+    end
+    for key in pairs(object) do
+        if type(key) ~= "string" or not fields[values.fold(key)] then return false end
+    end
+    return next(object) ~= nil
 end
 
 ---Inserts a resource, perhaps with a Lua object, which its methods get as `self`. Given a type, the value stays.
@@ -68,7 +88,12 @@ function App:insert_resource(value, object)
         end)
         return C.WB_OK
     end
-    if type(value) == "string" or values.about(value) then return check(insert()) end
+    if mistakes.is_bare(value) then
+        if is_value(self, id, object) then
+            mistakes.value(value, object, "app:insert_resource(%s), and any Lua object after it")
+        end
+        return check(insert())
+    end
     local home = home_of(self, id)
     worlds.with_value(home, value, function(_, bytes)
         native.overwrite_resource(home._port, id, value, self.handle)
@@ -78,7 +103,8 @@ end
 
 ---Undoes an insertion, and resets the value to its default.
 ---@param of worldbit.TypeName
-function App:remove_resource(of)
+function App:remove_resource(of, surplus)
+    mistakes.type(surplus, "remove_resource takes one type: call it for each")
     local id = id_of(self, of)
     if self:resource_inserted(of) then native.overwrite_resource(home_of(self, id)._port, id, nil, self.handle) end
     check(C.wb_app_resource_remove(self.handle, id))

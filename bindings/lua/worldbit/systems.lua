@@ -5,6 +5,7 @@ local apps = require "worldbit.app"
 local commands = require "worldbit.commands"
 local events = require "worldbit.events"
 local fail = require("worldbit.errors").fail
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local queries = require "worldbit.query"
 local resources = require "worldbit.resources"
@@ -39,35 +40,40 @@ end
 ---A resource's live value, read-only.
 ---@param of worldbit.TypeName
 ---@return worldbit.Param
-function systems.res(of)
+function systems.res(of, surplus)
+    mistakes.type(surplus, "wb.res takes one type: write one parameter for each")
     return typed(C.WB_PARAM_RES, of)
 end
 
 ---A resource's live value, writable.
 ---@param of worldbit.TypeName
 ---@return worldbit.Param
-function systems.res_mut(of)
+function systems.res_mut(of, surplus)
+    mistakes.type(surplus, "wb.res_mut takes one type: write one parameter for each")
     return typed(C.WB_PARAM_RES_MUT, of)
 end
 
 ---The Lua object that was inserted with a resource.
 ---@param of worldbit.TypeName
 ---@return worldbit.Param
-function systems.object(of)
+function systems.object(of, surplus)
+    mistakes.type(surplus, "wb.object takes one type: write one parameter for each")
     return typed(C.WB_PARAM_OBJECT, of)
 end
 
 ---The system's own reader of an event.
 ---@param of worldbit.TypeName
 ---@return worldbit.Param
-function systems.reader(of)
+function systems.reader(of, surplus)
+    mistakes.type(surplus, "wb.reader takes one type: write one parameter for each")
     return typed(C.WB_PARAM_READER, of)
 end
 
 ---A writer of an event.
 ---@param of worldbit.TypeName
 ---@return worldbit.Param
-function systems.writer(of)
+function systems.writer(of, surplus)
+    mistakes.type(surplus, "wb.writer takes one type: write one parameter for each")
     return typed(C.WB_PARAM_WRITER, of)
 end
 
@@ -239,7 +245,8 @@ end
 
 ---Removes a system, or what `add_system_set` said of a set.
 ---@param name string
-function App:remove_system(name)
+function App:remove_system(name, surplus)
+    mistakes.another("string", surplus, "remove_system takes one name: call it for each")
     check(C.wb_system_remove(self.handle, name))
 end
 
@@ -298,7 +305,8 @@ end
 
 ---Runs one schedule now, between frames or from a system of another schedule.
 ---@param name string
-function App:run_schedule(name)
+function App:run_schedule(name, surplus)
+    mistakes.another("string", surplus, "run_schedule takes one name: call it for each")
     check(C.wb_schedule_run(self.handle, name))
 end
 

@@ -2,6 +2,7 @@
 local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local fail = require("worldbit.errors").fail
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
 
@@ -31,6 +32,14 @@ local function new_term(op, of, target)
     return setmetatable({ op = op, type = check_type(of), target = target, flags = 0 }, Term)
 end
 
+local function link_term(op, call, of, ...)
+    local given = ...
+    if given and type(given) ~= "number" and type(given) ~= "cdata" then
+        fail("ARGUMENT", "the second argument of %s is a link's target: write one term for each type", call)
+    end
+    return new_term(op, of, (mistakes.target(call, nil, ...)))
+end
+
 local function with_flag(given, flag)
     local term = getmetatable(given) == Term and given or new_term(C.WB_TERM_READ, given)
     local flags = options.has(term.flags, flag) and term.flags or term.flags + flag
@@ -40,31 +49,33 @@ end
 ---Has the component, and may write it.
 ---@param of worldbit.TypeName
 ---@return worldbit.Term
-function terms.mut(of)
+function terms.mut(of, surplus)
+    mistakes.type(surplus, "wb.mut takes one type: write one term for each")
     return new_term(C.WB_TERM_WRITE, of)
 end
 
 ---Also matches entities without the type, and yields nil for them.
 ---@param of worldbit.TypeName|worldbit.Term a type, or `wb.mut` of one
 ---@return worldbit.Term
-function terms.optional(of)
+function terms.optional(of, surplus)
+    mistakes.type(surplus, "wb.optional takes one type: write one term for each")
     return with_flag(of, C.WB_TERM_OPTIONAL)
 end
 
----Has the type, or is of the entity kind; yields nothing. For a relation, `target` asks for a link to that entity.
+---Has the type, or is of the entity kind; yields nothing. For a relation, a target asks for a link to that entity.
 ---@param of worldbit.TypeName
----@param target? worldbit.Entity
+---@param ... worldbit.Entity the target; nil is an error
 ---@return worldbit.Term
-function terms.with(of, target)
-    return new_term(C.WB_TERM_WITH, of, target)
+function terms.with(of, ...)
+    return link_term(C.WB_TERM_WITH, "wb.with", of, ...)
 end
 
 ---The opposite of `wb.with`.
 ---@param of worldbit.TypeName
----@param target? worldbit.Entity
+---@param ... worldbit.Entity the target; nil is an error
 ---@return worldbit.Term
-function terms.without(of, target)
-    return new_term(C.WB_TERM_WITHOUT, of, target)
+function terms.without(of, ...)
+    return link_term(C.WB_TERM_WITHOUT, "wb.without", of, ...)
 end
 
 ---Has at least one of the types.
@@ -81,41 +92,47 @@ end
 ---Got the tracked type since this query last handed the entity out.
 ---@param of worldbit.TypeName
 ---@return worldbit.Term
-function terms.added(of)
+function terms.added(of, surplus)
+    mistakes.type(surplus, "wb.added takes one type: write one term for each")
     return new_term(C.WB_TERM_ADDED, of)
 end
 
 ---The tracked type was added, set or handed out writable since then.
 ---@param of worldbit.TypeName
 ---@return worldbit.Term
-function terms.changed(of)
+function terms.changed(of, surplus)
+    mistakes.type(surplus, "wb.changed takes one type: write one term for each")
     return new_term(C.WB_TERM_CHANGED, of)
 end
 
 ---Lost the tracked type since then.
 ---@param of worldbit.TypeName
 ---@return worldbit.Term
-function terms.removed(of)
+function terms.removed(of, surplus)
+    mistakes.type(surplus, "wb.removed takes one type: write one term for each")
     return new_term(C.WB_TERM_REMOVED, of)
 end
 
 ---Was created or loaded since then. The world needs `track_created`.
 ---@return worldbit.Term
-function terms.created()
+function terms.created(surplus)
+    mistakes.any(surplus, "wb.created takes no type: write wb.created(), Position, or wb.added(Position)")
     return setmetatable({ op = C.WB_TERM_CREATED, flags = 0 }, Term)
 end
 
 ---A disabled component counts as present for this term.
 ---@param of worldbit.TypeName|worldbit.Term
 ---@return worldbit.Term
-function terms.with_disabled(of)
+function terms.with_disabled(of, surplus)
+    mistakes.type(surplus, "wb.with_disabled takes one type: write one term for each")
     return with_flag(of, C.WB_TERM_WITH_DISABLED)
 end
 
 ---Only a disabled component counts as present for this term.
 ---@param of worldbit.TypeName|worldbit.Term
 ---@return worldbit.Term
-function terms.only_disabled(of)
+function terms.only_disabled(of, surplus)
+    mistakes.type(surplus, "wb.only_disabled takes one type: write one term for each")
     return with_flag(of, C.WB_TERM_ONLY_DISABLED)
 end
 

@@ -3,6 +3,7 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local apps = require "worldbit.app"
 local fail = require("worldbit.errors").fail
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
 local worlds = require "worldbit.world"
 
@@ -55,7 +56,8 @@ end
 
 ---Removes a level. The current world stays.
 ---@param name string
-function App:remove_level(name)
+function App:remove_level(name, surplus)
+    mistakes.another("string", surplus, "remove_level takes one name: call it for each")
     check(C.wb_level_remove(self.handle, name))
 end
 

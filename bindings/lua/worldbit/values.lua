@@ -155,9 +155,9 @@ end
 local function constructor(about, index)
     local meta = about.meta
     if about.category == C.WB_CATEGORY_LIST then
-        return function(_, items)
+        return function(_, items, surplus)
             if type(items) == "userdata" then items = native.read(items) end
-            if items ~= nil and type(items) ~= "table" then
+            if items ~= nil and type(items) ~= "table" or type(surplus) == "table" then
                 fail("ARGUMENT", "%s is a list: write %s { first, second }", about.name, about.name)
             end
             return setmetatable(values.copy(items or {}), meta)

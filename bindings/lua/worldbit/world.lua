@@ -4,6 +4,7 @@ local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local descriptors = require "worldbit.descriptors"
 local errors = require "worldbit.errors"
+local mistakes = require "worldbit.mistakes"
 local new_catalog = require "worldbit.catalog"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
@@ -107,7 +108,8 @@ end
 ---Creates a world that still takes types and clusters. Call `initialize` on it before using entities.
 ---@param given? worldbit.WorldConfig
 ---@return worldbit.World
-function worlds.create(given)
+function worlds.create(given, surplus)
+    mistakes.another("table", surplus, "types and options go in one table, as in { Position, seed = 7 }")
     if values.about(given) then
         fail("ARGUMENT", "list the types in a table, as in wb.world { %s }", tostring(given))
     end
@@ -122,7 +124,8 @@ end
 ---Creates a world with these types, ready for use: `wb.world { Position, Velocity, seed = 7 }`.
 ---@param given? worldbit.WorldConfig
 ---@return worldbit.World
-function worlds.new(given)
+function worlds.new(given, surplus)
+    mistakes.another("table", surplus, "types and options go in one table, as in { Position, seed = 7 }")
     return worlds.fill_or_close(worlds.create(given), function(world)
         world:initialize(given and given.capacity)
     end)
@@ -218,7 +221,8 @@ end
 
 ---How many entities are loaded.
 ---@return integer
-function World:count()
+function World:count(surplus)
+    mistakes.any(surplus, "this counts all loaded entities; for some, write world:query(Position):count()")
     return abi.info("wb_world_info", { "loaded_count" }, C.wb_world_describe, self.handle).loaded_count
 end
 
@@ -240,12 +244,14 @@ end
 
 ---All of the world's types, the built-in ones included.
 ---@return worldbit.Type[]
-function World:types()
+function World:types(surplus)
+    mistakes.any(surplus, "this lists all types; for an entity's, write world:types_of(entity)")
     return worlds.types(self, abi.listing(C.WB_U32, C.wb_type_list, self.handle))
 end
 
 ---Destroys every loaded entity.
-function World:clear()
+function World:clear(surplus)
+    mistakes.any(surplus, "this destroys every loaded entity; for some, use query:destroy or world:clear_cluster")
     check(C.wb_world_clear(self.handle))
 end
 
@@ -286,13 +292,15 @@ end
 ---A live, writable reference to a resource of this world. In an app, use `app:resource`.
 ---@param of worldbit.TypeName
 ---@return worldbit.Value
-function World:resource(of)
+function World:resource(of, surplus)
+    mistakes.type(surplus, "resource takes one type; to write a value, use world:set_resource(value)")
     return native.resource_ref(self._port, native.type_id(self._port, of), true)
 end
 
 ---Replaces a resource's value; by its default, if given the type.
 ---@param value worldbit.Value|worldbit.TypeName
-function World:set_resource(value)
+function World:set_resource(value, surplus)
+    mistakes.value(value, surplus, "world:set_resource(%s)")
     worlds.with_value(self, value, function(id, bytes)
         native.overwrite_resource(self._port, id, value)
         return C.wb_resource_set(self.handle, id, bytes)

@@ -11,7 +11,8 @@ end
 
 -- A contract is a sentence above the function, and a type for each of its parameters.
 local function print_function(name, lines, at)
-    local parameters, comment = lines[at]:match "%((.-)%)", ""
+    -- A last parameter `surplus` is there only to be refused.
+    local parameters, comment = lines[at]:match("%((.-)%)"):gsub(",? ?surplus$", ""), ""
     while (lines[at - 1] or ""):find "^%-%-%-" do
         at, comment = at - 1, "\n" .. lines[at - 1] .. comment
     end

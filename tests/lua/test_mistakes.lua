@@ -116,3 +116,16 @@ test("with and without take one type", function()
     refused("wb.with is a link's target: write one term for each type", wb.with, Position, Velocity)
     refused("wb.without is a link's target", wb.without, "Position", "Velocity")
 end)
+
+test("a call that takes a path says so when it gets a snapshot's bytes", function()
+    local app = wb.app { sample }
+    local world, advice = app.world, "takes a path, not a snapshot's bytes"
+    local bytes = world:save()
+    refused("wb.open_world " .. advice, wb.open_world, bytes)
+    refused("wb.open_snapshot_file " .. advice, wb.open_snapshot_file, bytes)
+    refused("load_file " .. advice, world.load_file, world, bytes)
+    refused("save_file " .. advice, world.save_file, world, bytes)
+    refused("{ bytes = ... }", app.add_level, app, "arena", bytes)
+    refused("takes a path, got table", wb.open_world, wb.open_snapshot(bytes))
+    fails(function() wb.open_snapshot "arena.wb" end, "use wb.open_snapshot_file")
+end)

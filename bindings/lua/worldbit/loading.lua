@@ -100,6 +100,7 @@ end
 ---@param given? worldbit.LoadOptions
 ---@return worldbit.Report
 function World:load_file(path, given)
+    streams.check_path(path, "load_file", "use load")
     return load_with(self, given, function(desc, out)
         return C.wb_load_file(self.handle, path, desc, out)
     end)

@@ -56,6 +56,7 @@ end
 ---@param path string
 ---@param given? worldbit.SaveOptions
 function World:save_file(path, given)
+    streams.check_path(path, "save_file")
     check(C.wb_save_file(self.handle, save_desc(given), path))
 end
 

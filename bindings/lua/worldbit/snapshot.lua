@@ -3,6 +3,7 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local descriptors = require "worldbit.descriptors"
+local fail = require("worldbit.errors").fail
 local options = require "worldbit.options"
 local streams = require "worldbit.streams"
 local worlds = require "worldbit.world"
@@ -29,6 +30,13 @@ end
 ---@param source string|worldbit.Source its bytes, or a stream
 ---@return worldbit.Snapshot
 function snapshots.open(source)
+    if type(source) == "string" and source:find "^[%w%p ]+$" then
+        fail(
+            "CORRUPT",
+            "wb.open_snapshot takes bytes: for the file '%s', use wb.open_snapshot_file",
+            source:sub(1, 200)
+        )
+    end
     native.sweep()
     if type(source) == "string" then return own(abi.result(C.wb_snapshot_open, source, #source, nil)) end
     return streams.reading(source, function(user)
@@ -40,6 +48,7 @@ end
 ---@param path string
 ---@return worldbit.Snapshot
 function snapshots.open_file(path)
+    streams.check_path(path, "wb.open_snapshot_file", "use wb.open_snapshot")
     native.sweep()
     return own(abi.result(C.wb_snapshot_open_file, path, nil))
 end
@@ -127,6 +136,7 @@ end
 ---@param given? worldbit.WorldConfig types listed here take the place of the stored ones
 ---@return worldbit.World
 function snapshots.open_world(path, given)
+    streams.check_path(path, "wb.open_world", "make a world, and give them to world:load")
     local snapshot, config = snapshots.open_file(path), { open_types = true }
     return abi.finally(function()
         config.dependent = snapshot:info().dependent

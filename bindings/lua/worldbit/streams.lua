@@ -61,6 +61,16 @@ function streams.bytes(call, ...)
     end)
 end
 
+---Refuses what is not a string, or starts as a snapshot does.
+---@param call string
+---@param advice? string what takes bytes instead
+function streams.check_path(path, call, advice)
+    if type(path) ~= "string" then fail("ARGUMENT", "%s takes a path, got %s", call, type(path)) end
+    if path:find "^\146\168Worldbit" then
+        fail("ARGUMENT", "%s takes a path, not a snapshot's bytes%s", call, advice and ": " .. advice or "")
+    end
+end
+
 function streams.check_bytes(bytes)
     if type(bytes) ~= "string" then fail("ARGUMENT", "expected bytes in a string, got %s", type(bytes)) end
     return bytes

@@ -5,6 +5,7 @@ local apps = require "worldbit.app"
 local fail = require("worldbit.errors").fail
 local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
+local streams = require "worldbit.streams"
 local worlds = require "worldbit.world"
 
 local C, check, answer = native.abi, native.check, native.answer
@@ -40,6 +41,7 @@ function App:add_level(name, level)
     level = check_level(
         type(level) == "string" and { path = level } or type(level) == "function" and { build = level } or level
     )
+    if level.path ~= nil then streams.check_path(level.path, "add_level", "give those as { bytes = ... }") end
     if level.bytes ~= nil and type(level.bytes) ~= "string" then
         fail("ARGUMENT", "a level's bytes must be a string")
     end

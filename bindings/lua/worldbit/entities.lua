@@ -75,11 +75,7 @@ end
 ---@param place? worldbit.Place
 ---@return worldbit.Entity[]
 function World:spawn_many(count, columns, place, surplus)
-    mistakes.another(
-        "table",
-        surplus,
-        "list the components in one table, as in world:spawn_many(100, { Position, Enemy })"
-    )
+    mistakes.another("table", surplus, "list the components in one table, as in { Position, Enemy }")
     if type(count) ~= "number" or count < 0 or count >= 2 ^ 31 or count % 1 ~= 0 then
         fail("RANGE", "expected how many entities to make, got %s", tostring(count))
     end
@@ -330,7 +326,7 @@ end
 ---@param relation worldbit.TypeName
 ---@return worldbit.Entity?
 function World:target(source, relation, surplus)
-    if surplus ~= nil then mistakes.any(surplus, "target gives the first link: world:targets lists all") end
+    if surplus ~= nil then mistakes.type(surplus, "target gives one relation's first link; see targets") end
     local target = answer(C.wb_target(self.handle, source, type_id(self._port, relation)))
     return target ~= 0 and target or nil
 end

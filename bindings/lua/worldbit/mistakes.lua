@@ -1,7 +1,7 @@
 -- Refusing arguments that Lua would let pass, and that show the caller meant something else.
 --
 -- A function with a last parameter `surplus` hands it to one of these, with the right form as advice. The spare results
--- of `next` or `gsub` land there too, so each refuses only what could have been meant for the call.
+-- of `next`, `gsub`, `assert` or `require` land there too, so each refuses only what looks meant for the call.
 local fail = require("worldbit.errors").fail
 local values = require "worldbit.values"
 
@@ -21,8 +21,13 @@ function mistakes.is_bare(value)
     return type(value) == "string" or values.about(value) ~= nil
 end
 
+-- Not the message of an `assert`, or the path from a `require`.
+local function is_name(value)
+    return type(value) == "string" and value:find "^[%a_][%w_.]*$" and not value:find "%.lua$"
+end
+
 local function is_typed(value)
-    return type(value) == "string" or type(value) == "table" or type(value) == "userdata"
+    return is_name(value) or type(value) == "table" or type(value) == "userdata"
 end
 
 ---Refuses anything, where a call takes nothing more and nothing is likely to be spare.
@@ -33,6 +38,11 @@ end
 ---Refuses a value of that Lua type.
 function mistakes.another(sort, surplus, advice)
     if type(surplus) == sort then refuse(advice) end
+end
+
+---Refuses a second name.
+function mistakes.name(surplus, advice)
+    if is_name(surplus) then refuse(advice) end
 end
 
 ---Refuses a second entity, which may be a provisional id up to `newest`.

@@ -69,14 +69,14 @@ end
 ---Loads a side module and adds its plugins.
 ---@param module string a path; or a name such as "physics", for a module beside the library
 function App:load_plugin(module, surplus)
-    mistakes.another("string", surplus, "load_plugin takes one name: call it for each")
+    mistakes.name(surplus, "load_plugin takes one name: call it for each")
     check(C.wb_plugin_load(self.handle, module))
 end
 
 ---Runs a plugin's cleanup and removes what it added.
 ---@param name string
 function App:remove_plugin(name, surplus)
-    mistakes.another("string", surplus, "remove_plugin takes one name: call it for each")
+    mistakes.name(surplus, "remove_plugin takes one name: call it for each")
     check(C.wb_plugin_remove(self.handle, name))
     self._plugins[name] = nil
 end

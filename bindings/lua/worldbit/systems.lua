@@ -246,7 +246,7 @@ end
 ---Removes a system, or what `add_system_set` said of a set.
 ---@param name string
 function App:remove_system(name, surplus)
-    mistakes.another("string", surplus, "remove_system takes one name: call it for each")
+    mistakes.name(surplus, "remove_system takes one name: call it for each")
     check(C.wb_system_remove(self.handle, name))
 end
 
@@ -306,7 +306,7 @@ end
 ---Runs one schedule now, between frames or from a system of another schedule.
 ---@param name string
 function App:run_schedule(name, surplus)
-    mistakes.another("string", surplus, "run_schedule takes one name: call it for each")
+    mistakes.name(surplus, "run_schedule takes one name: call it for each")
     check(C.wb_schedule_run(self.handle, name))
 end
 

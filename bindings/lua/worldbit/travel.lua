@@ -59,7 +59,7 @@ end
 ---Removes a level. The current world stays.
 ---@param name string
 function App:remove_level(name, surplus)
-    mistakes.another("string", surplus, "remove_level takes one name: call it for each")
+    mistakes.name(surplus, "remove_level takes one name: call it for each")
     check(C.wb_level_remove(self.handle, name))
 end
 

@@ -26,12 +26,34 @@ static wb_type check_value_type(lua_State *L, const wblua_port *port, int index)
     wblua_ref ref;
     if (lua_type(L, index) != LUA_TUSERDATA || !wblua_to_ref(L, port->runtime, index, &ref))
         return wblua_check_type(L, index);
-    return ref.hop_count || ref.offset || !ref.shape.is_list ? ref.shape.type : ref.root;
+    return ref.part || !ref.shape.is_list ? ref.shape.type : ref.root;
 }
 
 static size_t padded_size(lua_State *L, const wblua_port *port, wb_type type) {
     const wb_type_desc *desc = wb_type_describe(port->world, type);
     return desc ? (desc->size + 7u) & ~7u : (size_t)wblua_raise(L, port->runtime);
+}
+
+static bool is_bare(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING || wblua_is_type(L, index);
+}
+
+// `Position, Position(1, 2)` is how other languages give one value; here it would be the default, and then another.
+static void refuse_type_and_value(lua_State *L, const wblua_port *port, wb_type type) {
+    const wb_type_desc *desc = wb_type_describe(port->world, type);
+    if (desc)
+        wblua_refuse(WB_ERROR_ARGUMENT, "too many arguments: a value knows its type, so write %s { ... } alone",
+                     desc->name);
+    wblua_raise(L, port->runtime);
+}
+
+// True for a number, a boolean or a plain table.
+static bool is_untyped(lua_State *L, int index) {
+    int sort = lua_type(L, index);
+    if (sort != LUA_TTABLE) return sort == LUA_TNUMBER || sort == LUA_TBOOLEAN;
+    if (!lua_getmetatable(L, index)) return true;
+    lua_pop(L, 1);
+    return false;
 }
 
 // Reads the arguments from `first` on. It may push buffers.
@@ -42,14 +64,20 @@ static void gather(lua_State *L, const wblua_port *port, int first, bundle *give
     given->values = few ? given->small.values : (const void **)wblua_push_buffer(L, given->count * sizeof(void *));
     size_t size = 0;
     for (uint32_t i = 0; i < given->count; i++) {
-        given->types[i] = check_value_type(L, port, first + (int)i);
+        int index = first + (int)i;
+        if (i > 0 && is_untyped(L, index) && is_bare(L, index - 1)) refuse_type_and_value(L, port, given->types[i - 1]);
+        given->types[i] = check_value_type(L, port, index);
+        for (uint32_t j = 0; j < i; j++) {
+            if (given->types[j] == given->types[i] && is_bare(L, first + (int)j) && !is_bare(L, index))
+                refuse_type_and_value(L, port, given->types[i]);
+        }
         size += padded_size(L, port, given->types[i]);
     }
     char *next = size <= SMALL_VALUES ? (char *)given->small.bytes : wblua_push_buffer(L, size);
     for (uint32_t i = 0; i < given->count; i++) {
         int index = first + (int)i;
         given->values[i] = NULL;
-        if (lua_type(L, index) == LUA_TSTRING || wblua_is_type(L, index)) continue;
+        if (is_bare(L, index)) continue;
         size_t room = padded_size(L, port, given->types[i]);
         bool fits = room <= size || wblua_refuse(WB_ERROR_STATE, "a finalizer redefined a type in use");
         if (!fits || !wblua_encode_new(L, port, index, given->types[i], next)) {
@@ -91,6 +119,14 @@ static int spawn(lua_State *L) {
 
 typedef wb_status (*change_fn)(uint64_t target, wb_entity entity, wb_type type, const void *value);
 
+// Precedes setting a component to the value at index `value`. After false the failure is recorded.
+static bool overwrite(lua_State *L, const wblua_port *port, wb_entity entity, wb_type type, int value) {
+    if (!port->runtime->parts.count) return true;
+    wblua_ref ref;
+    wblua_ref_init(&ref, port, WBLUA_COMPONENT, entity, type, WBLUA_WRITABLE);
+    return wblua_ref_overwrite(L, &ref, value);
+}
+
 // (port, commands or nil, entity, values...)
 static int change(lua_State *L, change_fn now, change_fn later) {
     if (lua_gettop(L) < 4) lua_settop(L, 4);
@@ -100,8 +136,12 @@ static int change(lua_State *L, change_fn now, change_fn later) {
     bundle given;
     gather(L, port, 4, &given);
     wb_status status = WB_OK;
-    for (uint32_t i = 0; status == WB_OK && i < given.count; i++)
-        status = (commands ? later : now)(commands ? commands : port->world, entity, given.types[i], given.values[i]);
+    for (uint32_t i = 0; status == WB_OK && i < given.count; i++) {
+        bool is_ready = commands || now != wb_set || overwrite(L, port, entity, given.types[i], 4 + (int)i);
+        status = is_ready ? (commands ? later : now)(commands ? commands : port->world, entity, given.types[i],
+                                                     given.values[i])
+                          : wb_last_status();
+    }
     finish(L, port, &given, status);
     return 0;
 }
@@ -114,6 +154,23 @@ static int set(lua_State *L) {
     return change(L, wb_set, wb_commands_set);
 }
 
+// overwrite_many(port, id, entities, values, is_list): precedes setting all to one value, or each to its own.
+static int overwrite_many(lua_State *L) {
+    const wblua_port *port = wblua_enter_port(L);
+    wb_type type = (wb_type)lua_tointeger(L, 2);
+    const wb_entity *entities = lua_touserdata(L, 3);
+    size_t count = port->runtime->parts.count ? wblua_length(L, 3) / sizeof *entities : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (wb_entity_status(port->world, entities[i]) != WB_ENTITY_LOADED) return 0; // So none will be set.
+    }
+    for (size_t i = 0; i < count; i++) {
+        lua_settop(L, 5);
+        if (lua_toboolean(L, 5)) lua_rawgeti(L, 4, (int)i + 1);
+        if (!overwrite(L, port, entities[i], type, lua_toboolean(L, 5) ? 6 : 4)) return wblua_raise(L, port->runtime);
+    }
+    return 0;
+}
+
 static int trigger(lua_State *L) {
     return change(L, wb_trigger, wb_commands_trigger);
 }
@@ -124,6 +181,12 @@ static int remove_types(lua_State *L) {
     const wblua_port *port = wblua_enter_port(L);
     wb_commands commands = check_commands(L, 2);
     wb_entity entity = wblua_check_integer(L, 3, WB_ENTITY);
+    for (int index = 5; index <= lua_gettop(L); index++) {
+        if (lua_type(L, index) != LUA_TNUMBER) continue;
+        wblua_refuse(WB_ERROR_ARGUMENT,
+                     "too many arguments: remove takes types; for one link, write unlink(source, Relation, target)");
+        return wblua_raise(L, port->runtime);
+    }
     for (int index = 4, top = lua_gettop(L); index <= top; index++) {
         wb_type type = wblua_check_type(L, index);
         wblua_check(L, port->runtime,
@@ -173,8 +236,15 @@ static int mut(lua_State *L) {
 }
 
 void wblua_open_entities(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"spawn", spawn}, {"add", add}, {"set", set}, {"trigger", trigger}, {"remove", remove_types},
-        {"has", has},     {"get", get}, {"mut", mut}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", spawn},
+                                         {"add", add},
+                                         {"set", set},
+                                         {"trigger", trigger},
+                                         {"remove", remove_types},
+                                         {"has", has},
+                                         {"get", get},
+                                         {"mut", mut},
+                                         {"overwrite_many", overwrite_many},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -3,7 +3,9 @@ local native = require "worldbit.native"
 local abi = require "worldbit.abi"
 local apps = require "worldbit.app"
 local fail = require("worldbit.errors").fail
+local mistakes = require "worldbit.mistakes"
 local options = require "worldbit.options"
+local streams = require "worldbit.streams"
 local worlds = require "worldbit.world"
 
 local C, check, answer = native.abi, native.check, native.answer
@@ -39,6 +41,7 @@ function App:add_level(name, level)
     level = check_level(
         type(level) == "string" and { path = level } or type(level) == "function" and { build = level } or level
     )
+    if level.path ~= nil then streams.check_path(level.path, "add_level", "give those as { bytes = ... }") end
     if level.bytes ~= nil and type(level.bytes) ~= "string" then
         fail("ARGUMENT", "a level's bytes must be a string")
     end
@@ -55,7 +58,8 @@ end
 
 ---Removes a level. The current world stays.
 ---@param name string
-function App:remove_level(name)
+function App:remove_level(name, surplus)
+    mistakes.name(surplus, "remove_level takes one name: call it for each")
     check(C.wb_level_remove(self.handle, name))
 end
 

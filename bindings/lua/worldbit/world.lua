@@ -4,6 +4,7 @@ local abi = require "worldbit.abi"
 local class = require "worldbit.class"
 local descriptors = require "worldbit.descriptors"
 local errors = require "worldbit.errors"
+local mistakes = require "worldbit.mistakes"
 local new_catalog = require "worldbit.catalog"
 local options = require "worldbit.options"
 local values = require "worldbit.values"
@@ -107,7 +108,8 @@ end
 ---Creates a world that still takes types and clusters. Call `initialize` on it before using entities.
 ---@param given? worldbit.WorldConfig
 ---@return worldbit.World
-function worlds.create(given)
+function worlds.create(given, surplus)
+    mistakes.another("table", surplus, "types and options go in one table, as in { Position, seed = 7 }")
     if values.about(given) then
         fail("ARGUMENT", "list the types in a table, as in wb.world { %s }", tostring(given))
     end
@@ -122,7 +124,8 @@ end
 ---Creates a world with these types, ready for use: `wb.world { Position, Velocity, seed = 7 }`.
 ---@param given? worldbit.WorldConfig
 ---@return worldbit.World
-function worlds.new(given)
+function worlds.new(given, surplus)
+    mistakes.another("table", surplus, "types and options go in one table, as in { Position, seed = 7 }")
     return worlds.fill_or_close(worlds.create(given), function(world)
         world:initialize(given and given.capacity)
     end)
@@ -142,7 +145,7 @@ end
 ---Calls `call(id, bytes, stride)` with a list of values in C's form, and checks the status that it returns.
 function worlds.with_values(world, of, list, call)
     local port = world._port
-    local id, count = native.type_id(port, of), #list
+    local id, count = native.type_id(port, type(of) == "userdata" and native.read(of) or of), #list
     local bytes, stride = native.encode(port, id, list, count)
     abi.finally(function()
         check(call(id, stride > 0 and bytes or nil, stride))
@@ -218,7 +221,8 @@ end
 
 ---How many entities are loaded.
 ---@return integer
-function World:count()
+function World:count(surplus)
+    mistakes.any(surplus, "this counts all loaded entities; for some, write world:query(Position):count()")
     return abi.info("wb_world_info", { "loaded_count" }, C.wb_world_describe, self.handle).loaded_count
 end
 
@@ -240,12 +244,14 @@ end
 
 ---All of the world's types, the built-in ones included.
 ---@return worldbit.Type[]
-function World:types()
+function World:types(surplus)
+    mistakes.any(surplus, "this lists all types; for an entity's, write world:types_of(entity)")
     return worlds.types(self, abi.listing(C.WB_U32, C.wb_type_list, self.handle))
 end
 
 ---Destroys every loaded entity.
-function World:clear()
+function World:clear(surplus)
+    mistakes.any(surplus, "this destroys every loaded entity; for some, use query:destroy or world:clear_cluster")
     check(C.wb_world_clear(self.handle))
 end
 
@@ -286,57 +292,67 @@ end
 ---A live, writable reference to a resource of this world. In an app, use `app:resource`.
 ---@param of worldbit.TypeName
 ---@return worldbit.Value
-function World:resource(of)
+function World:resource(of, surplus)
+    mistakes.type(surplus, "resource takes one type; to write a value, use world:set_resource(value)")
     return native.resource_ref(self._port, native.type_id(self._port, of), true)
 end
 
 ---Replaces a resource's value; by its default, if given the type.
 ---@param value worldbit.Value|worldbit.TypeName
-function World:set_resource(value)
+function World:set_resource(value, surplus)
+    mistakes.value(value, surplus, "world:set_resource(%s)")
     worlds.with_value(self, value, function(id, bytes)
+        native.overwrite_resource(self._port, id, value)
         return C.wb_resource_set(self.handle, id, bytes)
     end)
 end
 
--- The top 53 of 64 bits as a fraction; then, as math.random does, perhaps an integer in a range.
-local function scale(bits, low, high)
-    local below = native.peek(bits, C.WB_U32, 0)
-    local fraction = (native.peek(bits, C.WB_U32, 4) * 2 ^ 21 + math.floor(below / 2 ^ 11)) / 2 ^ 53
-    if low == nil then return fraction end
+-- The bounds as math.random takes them: none, the upper, or both.
+local function bounds(low, high)
+    if low == nil and high == nil then return nil end
     if high == nil then
         low, high = 1, low
     end
     if type(low) ~= "number" or type(high) ~= "number" or low % 1 ~= 0 or high % 1 ~= 0 or low > high then
         fail("RANGE", "expected whole bounds, the lower first, got %s and %s", tostring(low), tostring(high))
     end
-    return low + math.floor(fraction * (high - low + 1.0))
+    return low, high
 end
 
 local bits = native.buffer(8)
 
----Draws from one of the world's random streams, which are saved and rolled back with it. The bounds are as for
----`math.random`: none gives a fraction, one an integer from 1, and two an integer between them.
----@param stream? integer default 0
----@param low? integer
----@param high? integer
----@return number
-function World:random(stream, low, high)
-    check(C.wb_random(self.handle, stream or 0, bits, 1))
-    return scale(bits, low, high)
+-- The top 53 of the 64 bits as a fraction, or as an integer between the bounds.
+local function scale(low, high)
+    local below = native.peek(bits, C.WB_U32, 0)
+    local fraction = (native.peek(bits, C.WB_U32, 4) * 2 ^ 21 + math.floor(below / 2 ^ 11)) / 2 ^ 53
+    return low and low + math.floor(fraction * (high - low + 1.0)) or fraction
 end
 
----A number that depends on the stream's position, the entity and `draw`. The stream does not advance.
----@param entity worldbit.Entity
----@param stream? integer
----@param draw? integer
+---As `math.random`, from one of the world's streams, which are saved and rolled back with it. No bounds give a
+---fraction, one an integer from 1, and two an integer between them.
 ---@param low? integer
 ---@param high? integer
+---@param stream? integer default 0
 ---@return number
-function World:random_by_entity(entity, stream, draw, low, high)
+function World:random(low, high, stream)
+    low, high = bounds(low, high)
+    check(C.wb_random(self.handle, stream or 0, bits, 1))
+    return scale(low, high)
+end
+
+---As `random`, but the number depends on the stream's position, the entity and `draw`. The stream does not advance.
+---@param entity worldbit.Entity
+---@param low? integer
+---@param high? integer
+---@param stream? integer default 0
+---@param draw? integer default 0
+---@return number
+function World:random_by_entity(entity, low, high, stream, draw)
+    low, high = bounds(low, high)
     local id = native.buffer(8)
     native.poke(id, C.WB_ENTITY, entity)
     check(C.wb_random_by_entity(self.handle, stream or 0, draw or 0, id, 1, bits))
-    return scale(bits, low, high)
+    return scale(low, high)
 end
 
 return worlds

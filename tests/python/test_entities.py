@@ -183,12 +183,15 @@ def test_a_live_item_follows_its_shifts_and_is_read_only_once_it_has_left(world)
         row[1]
 
 
-def test_unlinking_from_a_target_that_is_none_is_refused(world):
+@pytest.mark.parametrize("nobody", [None, 0, np.uint64(0)])
+def test_a_missing_target_never_means_every_target(world, nobody):
     source, target, commands = world.spawn(), world.spawn(), world.commands()
     world.link(source, Targets, target)
     for caller in (world, commands):
-        with pytest.raises(TypeError, match="leave it out"):
-            caller.unlink(source, Targets, world.target(target, Targets))
+        with pytest.raises(wb.ArgumentError, match="leave it out"):
+            caller.unlink(source, Targets, nobody)
+    with pytest.raises(wb.Error):
+        world.query(with_=(Targets, nobody)).destroy()
     assert world.target(source, Targets) == target
 
 

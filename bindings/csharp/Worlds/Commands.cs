@@ -93,9 +93,16 @@ namespace Worldbit
         public void Link<T>(Entity source, Entity target) where T : unmanaged, IRelation =>
             Record(WB_COMMAND_LINK, source, Id<T>(Role.Relation)).target = target.Id;
 
-        /// <summary>Records <see cref="World.Unlink{T}"/>.</summary>
-        public void Unlink<T>(Entity source, Entity target = default) where T : unmanaged, IRelation =>
-            Record(WB_COMMAND_UNLINK, source, Id<T>(Role.Relation)).target = target.Id;
+        /// <summary>Records <see cref="World.Unlink{T}(Entity)"/>.</summary>
+        public void Unlink<T>(Entity source) where T : unmanaged, IRelation =>
+            Record(WB_COMMAND_UNLINK, source, Id<T>(Role.Relation)).target = 0;
+
+        /// <summary>Records <see cref="World.Unlink{T}(Entity, Entity)"/>.</summary>
+        public void Unlink<T>(Entity source, Entity target) where T : unmanaged, IRelation
+        {
+            ulong id = World.OneTarget(target);
+            Record(WB_COMMAND_UNLINK, source, Id<T>(Role.Relation)).target = id;
+        }
 
         /// <summary>Records <see cref="World.Trigger{T}"/>.</summary>
         public void Trigger<T>(Entity entity, T value) where T : unmanaged, IEvent =>

@@ -15,12 +15,24 @@ namespace Worldbit
             call.Check(wb_link(Handle, source.Id, Types.Id<T>(Role.Relation), target.Id));
         }
 
-        /// <summary>Removes the link to a target, or without one all of the relation's links.</summary>
-        public void Unlink<T>(Entity source, Entity target = default) where T : unmanaged, IRelation
+        /// <summary>Removes all of the relation's links.</summary>
+        public void Unlink<T>(Entity source) where T : unmanaged, IRelation
         {
             using Call call = Enter();
-            call.Check(wb_unlink(Handle, source.Id, Types.Id<T>(Role.Relation), target.Id));
+            call.Check(wb_unlink(Handle, source.Id, Types.Id<T>(Role.Relation), 0));
         }
+
+        /// <summary>Removes the link to a target, which cannot be null.</summary>
+        public void Unlink<T>(Entity source, Entity target) where T : unmanaged, IRelation
+        {
+            using Call call = Enter();
+            call.Check(wb_unlink(Handle, source.Id, Types.Id<T>(Role.Relation), OneTarget(target)));
+        }
+
+        // The library takes a null target for all of them, and null is also what a lookup that failed gives.
+        internal static ulong OneTarget(Entity target) => !target.IsNull
+            ? target.Id
+            : throw new ArgumentException("the target is null: leave it out to remove every link", nameof(target));
 
         /// <summary>Links each source to its own target, or all to a single one.</summary>
         public void LinkMany<T>(ReadOnlySpan<Entity> sources, ReadOnlySpan<Entity> targets)

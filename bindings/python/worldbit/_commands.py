@@ -1,5 +1,6 @@
 """Commands: changes that are recorded now and applied later, in order."""
 
+from types import EllipsisType
 from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
@@ -72,7 +73,7 @@ class Commands(Owned):
         """Records a link from a source to a target."""
         self._world._call(_native.wb_commands_link, self._handle, source, self._world._id(relation), target)
 
-    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex = 0) -> None:
+    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | EllipsisType = ...) -> None:
         """Records removing the link to `target`, or else all of the relation's links."""
         self._world._call(
             _native.wb_commands_unlink, self._handle, source, self._world._id(relation), check_target(target)

@@ -6,6 +6,7 @@ import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -111,7 +112,7 @@ class Entities(Registry):
         """Links a source to a loaded or unloaded target. With one target allowed, it replaces the previous link."""
         self._call(_native.wb_link, self._handle, source, self._id(relation), target)
 
-    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex = 0) -> None:
+    def unlink(self, source: SupportsIndex, relation: type | str, target: SupportsIndex | EllipsisType = ...) -> None:
         """Removes the link to `target`, or else all of the relation's links. Does nothing if there is none."""
         self._call(_native.wb_unlink, self._handle, source, self._id(relation), check_target(target))
 

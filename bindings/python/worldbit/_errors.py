@@ -227,7 +227,7 @@ def make_error(status: int, message: str) -> Error:
 
 
 def check_target(target: object) -> object:
-    """None is what `target` gives for no link, and must not be taken to mean all of them."""
-    if target is None:
-        raise ArgumentTypeError("the target to unlink is None: leave it out to remove all of the relation's links")
-    return target
+    """The library takes 0 for any target. Here that is `...`, since None and 0 are what a lookup that failed gives."""
+    if target is None or target == 0:
+        raise ArgumentError(f"the target is {target}, which is no entity: leave it out to mean every target")
+    return 0 if target is ... else target

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, SupportsIndex, TypeAl
 
 from . import _abi, _native
 from ._abi import Struct
-from ._errors import ArgumentTypeError, check_keywords
+from ._errors import ArgumentTypeError, check_keywords, check_target
 from ._fields import Entity
 from ._schema import Category
 
@@ -198,7 +198,7 @@ def one_or_several(given: Any) -> list[Any]:
 def _parse(given: Any, op: int, keyword: str | None = None) -> Term:
     """`keyword` is that of the filter in which the item stands, whose `op` it cannot change."""
     if _is_link(given):
-        return Term(given[0], op, target=given[1])
+        return Term(given[0], op, target=check_target(given[1]))
     origin, args = typing.get_origin(given), typing.get_args(given)
     if origin is Annotated and given is not Entity:
         term = _parse(args[0], op, keyword)

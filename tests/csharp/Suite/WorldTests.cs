@@ -87,6 +87,8 @@ namespace Worldbit.Tests
             world.Link<Knows>(ids[0], ids[2]);
             world.Link<Knows>(ids[0], ids[1]);
             world.Unlink<Targets>(ids[2]);
+            world.Unlink<Knows>(ids[0], ids[3]);
+            Throws<ArgumentException>("leave it out", () => world.Unlink<Knows>(ids[0], Entity.Null));
             Same(world.Sources<Targets>(ids[0]), ids[1], ids[3]);
             Same(world.Targets<Knows>(ids[0]), ids[1], ids[2]);
             Equal((ids[0], Entity.Null), (world.Target<Targets>(ids[1]), world.Target<Targets>(ids[2])));

@@ -7,6 +7,7 @@ import filecmp
 import importlib.util
 import os
 import shutil
+import signal
 import subprocess
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,28 @@ def test_the_suite_passes_on_mono_with_app_domains():
 def test_a_program_may_exit_inside_a_system(runtime):
     result = run(runtime, SUITE, "--exit")
     assert (result.returncode, result.stdout) == (7, "")
+
+
+@pytest.mark.parametrize("runtime", ["dotnet", "mono"])
+def test_ctrl_c_leaves_a_save_whole_and_a_handler_may_go_on(runtime, tmp_path):
+    def interrupt():
+        with subprocess.Popen(
+            [runtime, SUITE, "--save-until-interrupted", tmp_path / "game.wb"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
+        ) as program:
+            try:
+                count = int(program.stdout.readline())
+                program.send_signal(signal.SIGINT)
+                return count, program.wait(60)
+            finally:
+                program.kill()
+
+    ended = [(100_000, -signal.SIGINT), (100_000, 128 + signal.SIGINT)]
+    assert interrupt() in ended
+    # Mono calls a handler only on a terminal, so there the second run just shows that the save loads.
+    assert interrupt() in ([(100_000, 8)] if runtime == "dotnet" else ended)
 
 
 def test_the_suite_passes_without_a_jit():

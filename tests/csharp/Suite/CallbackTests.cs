@@ -207,6 +207,34 @@ namespace Worldbit.Tests
             return 1;
         }
 
+        /// <summary>Likewise. It handles Ctrl-C only if it finds an earlier save, which it loads.</summary>
+        internal static int SaveUntilInterrupted(string path)
+        {
+            using World world = NewWorld();
+            using var interrupted = new ManualResetEventSlim();
+            if (File.Exists(path))
+            {
+                world.Load(path);
+                Console.CancelKeyPress += (sender, press) =>
+                {
+                    press.Cancel = true;
+                    interrupted.Set();
+                };
+            }
+            else
+            {
+                Populate(world, 100_000);
+            }
+            world.Save(path);
+            Console.WriteLine(world.Count);
+            while (!interrupted.IsSet)
+            {
+                world.Save(path);
+            }
+            world.Validate();
+            return 8;
+        }
+
         private static bool IsRefusalOrNone(Exception? failure) =>
             failure is null or WorldbitException or ObjectDisposedException;
 

@@ -26,6 +26,10 @@ namespace Worldbit.Tests
             {
                 return CallbackTests.ExitInsideASystem();
             }
+            if (arguments.Length == 2 && arguments[0] == "--save-until-interrupted")
+            {
+                return CallbackTests.SaveUntilInterrupted(arguments[1]);
+            }
             bool domains = Environment.GetEnvironmentVariable("WB_TEST_APP_DOMAINS") != null;
             bool except = arguments.Length == 0 || arguments[0] == "--except";
             MethodInfo[] tests = typeof(Program).Assembly.GetTypes()

@@ -5,7 +5,7 @@
 
 #include <intrin.h>
 
-enum { UNKNOWN, PLAIN, AVX2, AVX512 };
+enum { CPU_UNKNOWN, CPU_PLAIN, CPU_AVX2, CPU_AVX512 };
 
 static bool has_all(uint64_t bits, uint64_t wanted) {
     return (bits & wanted) == wanted;
@@ -17,30 +17,30 @@ static uint32_t ask_processor(void) {
     int basic[4];
     int extended[4];
     __cpuid(basic, 0);
-    if (basic[0] < 7) return PLAIN;
+    if (basic[0] < 7) return CPU_PLAIN;
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
     if (!has_all(basic[2], POPCNT | OSXSAVE) || !has_all(_xgetbv(0), SAVES_YMM) ||
         !has_all(extended[1], BMI | HAS_AVX2))
-        return PLAIN;
+        return CPU_PLAIN;
     bool is_wide = has_all(_xgetbv(0), SAVES_ZMM) && has_all(extended[1], FOUNDATION | BYTES_AND_WORDS) &&
                    has_all(extended[2], VBMI2 | VPOPCNTDQ);
-    return is_wide ? AVX512 : AVX2;
+    return is_wide ? CPU_AVX512 : CPU_AVX2;
 }
 
 // In a virtual machine, asking takes microseconds.
-static uint32_t level(void) {
+static uint32_t cpu_level(void) {
     static uint32_t known;
-    if (wbi_atomic_load32(&known) == UNKNOWN) wbi_atomic_store32(&known, ask_processor());
+    if (wbi_atomic_load32(&known) == CPU_UNKNOWN) wbi_atomic_store32(&known, ask_processor());
     return wbi_atomic_load32(&known);
 }
 
 bool wbi_cpu_has_avx2(void) {
-    return level() >= AVX2;
+    return cpu_level() >= CPU_AVX2;
 }
 
 bool wbi_cpu_has_avx512(void) {
-    return level() >= AVX512;
+    return cpu_level() >= CPU_AVX512;
 }
 
 #else

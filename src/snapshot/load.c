@@ -27,26 +27,41 @@ static bool is_used(const wbi_load *load, const wbi_stored_type *stored) {
     return stored->count || stored->type->desc.category == WB_CATEGORY_KIND;
 }
 
-// A former name does not take a type whose own name is stored too, nor one that another former name has taken.
+// The registered type that has a stored type's name, or else had it; or NULL. One whose own name is stored too is
+// another type, whatever it was once called.
+static const wbi_type *find_successor(const wbi_load *load, const char *name) {
+    const wbi_registry *registry = &load->world->registry;
+    const wbi_type *same = wbi_registry_find(registry, name);
+    for (wb_type id = WB_FIRST_USER_TYPE; !same && id < registry->types.count; id++) {
+        const wbi_type *type = registry->types.items[id];
+        for (uint32_t i = 0; type && i < type->desc.former_name_count; i++) {
+            if (strcmp(type->desc.former_names[i], name) != 0) continue;
+            if (!wbi_registry_find(&load->snapshot->registry, type->desc.name)) same = type;
+        }
+    }
+    return same;
+}
+
+// A former name does not take a type that another former name has taken.
 static const wbi_type *find_registered(const wbi_load *load, uint32_t index) {
-    const char *name = load->snapshot->types.items[index].type->desc.name;
-    const wbi_type *type = wbi_type_successor(&load->world->registry, name);
-    if (!type || strcmp(type->desc.name, name) == 0) return type;
-    for (uint32_t i = 0; i < index; i++) {
+    const wbi_type *type = find_successor(load, load->snapshot->types.items[index].type->desc.name);
+    for (uint32_t i = 0; type && i < index; i++) {
         if (load->bindings[i].type == type) return NULL;
     }
-    return wbi_registry_find(&load->snapshot->registry, type->desc.name) ? NULL : type;
+    return type;
 }
 
 static wb_status adopt(wbi_load *load, const wbi_type *type) {
-    const wbi_registry *registry = &load->world->registry;
-    if (wbi_registry_find(registry, type->desc.name)) return WB_OK;
+    if (wbi_registry_find(&load->world->registry, type->desc.name)) return WB_OK;
+    const wbi_type **nested = (const wbi_type **)wbi_load_alloc(load, type->field_count * sizeof(wbi_type *));
+    if (!nested) return WB_ERROR_MEMORY;
     for (uint32_t f = 0; f < type->field_count; f++) {
-        const wbi_type *nested = type->fields[f].type;
-        if (!wbi_type_successor(registry, nested->desc.name)) WBI_TRY(adopt(load, nested));
+        const wbi_type *stored = type->fields[f].type;
+        if (!find_successor(load, stored->desc.name)) WBI_TRY(adopt(load, stored));
+        nested[f] = find_successor(load, stored->desc.name);
     }
     wb_type_desc desc;
-    WBI_TRY(wbi_type_relayout(registry, &load->memory, type, &desc));
+    WBI_TRY(wbi_type_relayout(&load->world->allocator, &load->memory, type, nested, &desc));
     WBI_TRY(wbi_world_register(load->world, &desc, 1, NULL, true));
     return wbi_report_note(load->report, WB_NOTE_ADOPTED, type->desc.name, NULL);
 }

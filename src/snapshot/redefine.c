@@ -57,12 +57,20 @@ static bool nests_replaced(const wbi_registry *registry, const wbi_type *type) {
     return false;
 }
 
+// The descriptor of a type that changes only through those that it nests. They keep their ids, whatever their names.
+static wb_status derive(redefinition *r, const wbi_type *old, wb_type_desc *desc) {
+    const wbi_type **nested = (const wbi_type **)zeroed(r, old->field_count * sizeof(wbi_type *));
+    if (!nested) return WB_ERROR_MEMORY;
+    for (uint32_t f = 0; f < old->field_count; f++) nested[f] = r->world->registry.types.items[old->fields[f].type->id];
+    return wbi_type_relayout(&r->world->allocator, &r->memory, old, nested, desc);
+}
+
 static wb_status replace(redefinition *r, const wbi_type *old, const wb_type_desc *given) {
     wbi_registry *registry = &r->world->registry;
     bool follows = nests_replaced(registry, old);
     if (!given && !follows) return WB_OK;
     wb_type_desc derived;
-    if (!given) WBI_TRY(wbi_type_relayout(registry, &r->memory, old, &derived));
+    if (!given) WBI_TRY(derive(r, old, &derived));
     const wbi_type *type;
     WBI_TRY(wbi_type_build(registry, given ? given : &derived, old->id, &type));
     if (!follows && !wbi_type_difference(old, type) && strcmp(old->desc.name, type->desc.name) == 0) {

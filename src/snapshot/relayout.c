@@ -4,17 +4,6 @@
 #include "reflect/scalar.h"
 #include "snapshot/plan.h"
 
-const wbi_type *wbi_type_successor(const wbi_registry *registry, const char *name) {
-    const wbi_type *same = wbi_registry_find(registry, name);
-    for (wb_type id = WB_FIRST_USER_TYPE; !same && id < registry->types.count; id++) {
-        const wbi_type *type = registry->types.items[id];
-        for (uint32_t i = 0; type && i < type->desc.former_name_count; i++) {
-            if (strcmp(type->desc.former_names[i], name) == 0) same = type;
-        }
-    }
-    return same;
-}
-
 static uint32_t alignment_of(const wbi_type *type) {
     uint32_t alignment = type->scalar ? type->size : 1;
     for (uint32_t f = 0; f < type->field_count; f++) {
@@ -45,12 +34,12 @@ static void carry_default(const wbi_type *to, uint8_t *value, const wbi_type *fr
     }
 }
 
-static wb_status lay_out(const wbi_registry *registry, const wbi_type *type, wb_field_desc *fields, uint32_t *size) {
+static wb_status lay_out(const wbi_type *type, const wbi_type *const *nested, wb_field_desc *fields, uint32_t *size) {
     uint64_t end = 0;
     uint32_t widest = 1;
     for (uint32_t f = 0; f < type->field_count; f++) {
         const wbi_field *field = &type->fields[f];
-        const wbi_type *held = wbi_registry_peek(registry, fields[f].type);
+        const wbi_type *held = nested[f];
         uint32_t alignment = field->is_list ? (uint32_t)sizeof(wb_list) : alignment_of(held);
         widest = WBI_MAX(widest, alignment);
         end = align_up(end, alignment);
@@ -62,8 +51,8 @@ static wb_status lay_out(const wbi_registry *registry, const wbi_type *type, wb_
     return wbi_fail(WB_ERROR_DESCRIPTOR, "%s would grow over WB_MAX_TYPE_SIZE: use a list", type->desc.name);
 }
 
-wb_status wbi_type_relayout(const wbi_registry *registry, wbi_arena *arena, const wbi_type *type, wb_type_desc *desc) {
-    const wb_allocator *allocator = registry->heap->allocator;
+wb_status wbi_type_relayout(const wb_allocator *allocator, wbi_arena *arena, const wbi_type *type,
+                            const wbi_type *const *nested, wb_type_desc *desc) {
     *desc = type->desc;
     if (!desc->field_count) return WB_OK;
     wb_field_desc *fields = wbi_arena_copy(arena, allocator, desc->fields, desc->field_count * sizeof *fields);
@@ -71,19 +60,17 @@ wb_status wbi_type_relayout(const wbi_registry *registry, wbi_arena *arena, cons
     desc->fields = fields;
     bool resized = false;
     for (uint32_t f = 0; f < desc->field_count; f++) {
-        const wbi_type *held = wbi_type_successor(registry, fields[f].type_name);
-        if (!held)
-            return wbi_fail(WB_ERROR_TYPE, "%s nests %s, which is not registered", desc->name, fields[f].type_name);
+        const wbi_type *held = nested[f];
         fields[f].type = held->id;
         fields[f].type_name = held->desc.name;
         resized |= !type->fields[f].is_list && held->size != type->fields[f].stride;
     }
-    if (resized) WBI_TRY(lay_out(registry, type, fields, &desc->size));
+    if (resized) WBI_TRY(lay_out(type, nested, fields, &desc->size));
     uint8_t *value = wbi_arena_copy(arena, allocator, NULL, desc->size);
     if (!value) return WB_ERROR_MEMORY;
     for (uint32_t f = 0; f < desc->field_count; f++) {
         const wbi_field *field = &type->fields[f];
-        const wbi_type *held = wbi_registry_peek(registry, fields[f].type);
+        const wbi_type *held = nested[f];
         for (size_t e = 0; !field->is_list && e < field->count; e++) {
             uint8_t *element = memcpy(value + fields[f].offset + e * held->size, held->desc.default_value, held->size);
             carry_default(held, element, field->type,

@@ -147,6 +147,17 @@ TEST(Migration, ATypeThatBecameTransientIsDropped) {
     EXPECT_FALSE(world.has(only, FIRST));
 }
 
+TEST(Migration, ANameThatTwoTypesHadGoesToTheOneThatIsNotStored) {
+    const char *const health = "Health";
+    const Shape armor("Armor", 4, {field("n", 0, WB_I32)});
+    const Bare source({was(armor.desc, health), Shape("Health", 4, {field("n", 0, WB_I32)})});
+    const int32_t points = 2;
+    EXPECT_OK(wb_set(source, spawn_with(source, 1), FIRST + 1, &points));
+    const Bare world({was(armor.desc, health), was(Shape("Life", 4, {field("n", 0, WB_I32)}).desc, health)});
+    load(world, save(source));
+    EXPECT_EQ(number(world, only, "n") * 10 + number(world, only, "n", FIRST + 1), 12);
+}
+
 TEST(UnknownTypes, AreRefusedUnlessSkippedOrAdopted) {
     const World source;
     const Scene scene(source);
@@ -170,6 +181,28 @@ TEST(UnknownTypes, AreNotAdoptedByALoadThatFails) {
     const Bare world({Shape("Health", 4, {field("hp", 0, WB_U32)})});
     EXPECT_FAILS(try_load(world, save(source), how(WB_LOAD_ADOPT_UNKNOWN)), WB_ERROR_MIGRATION, "Health.hp");
     EXPECT_GETTER_FAILS(wb_type_find(world, "New"), WB_ERROR_TYPE, "New");
+}
+
+TEST(UnknownTypes, AreAdoptedAroundANestedTypeWhoseNameAnotherOnceHad) {
+    const char *const cell = "Cell";
+    const Bare source({Shape("Unit", 4, {nested_field("at", 0, "Cell")}),
+                       was(Shape("Battery", 2, {field("charge", 0, WB_I16)}).desc, cell),
+                       Shape("Cell", 4, {field("x", 0, WB_I32)}, WB_CATEGORY_STRUCT)});
+    source.add(spawn_with(source, 7), FIRST + 1);
+    const Bytes bytes = save(source);
+    const Bare world;
+    EXPECT_EQ(load(world, bytes, how(WB_LOAD_ADOPT_UNKNOWN)).dropped, Names{});
+    EXPECT_EQ(number(world, only, "at.x", wb_type_find(world, "Unit")), 7);
+    EXPECT_EQ(save(world), bytes);
+}
+
+TEST(UnknownTypes, AreAdoptedAroundANestedTypeThatWasRenamed) {
+    const char *const cell = "Cell";
+    const Shape inner("Cell", 4, {field("x", 0, WB_I32)}, WB_CATEGORY_STRUCT);
+    const Bytes bytes = saved_as({Shape("Unit", 4, {nested_field("at", 0, "Cell")}), inner}, 7);
+    const Bare world({was(Shape("Tile", 8, {field("x", 0, WB_F64)}, WB_CATEGORY_STRUCT).desc, cell)});
+    EXPECT_EQ(load(world, bytes, how(WB_LOAD_ADOPT_UNKNOWN)).adopted, Names{"Unit"});
+    EXPECT_EQ(number(world, only, "at.x", FIRST + 1), 7);
 }
 
 TEST(UnknownTypes, AreAdoptedAroundANestedTypeThatHasGrown) {

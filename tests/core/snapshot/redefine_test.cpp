@@ -94,6 +94,17 @@ TEST(Redefine, RenamesByFormerNameAndAddsWhatIsNew) {
     EXPECT_EQ(number(world, entity, "y", VELOCITY), 4);
 }
 
+TEST(Redefine, ARenamedNestedTypeIsFollowedThoughAnotherOnceHadItsName) {
+    const char *const cell = "Cell";
+    const Bare world({was(Shape("Battery", 2, {field("charge", 0, WB_I16)}).desc, cell),
+                      Shape("Unit", 4, {nested_field("at", 0, "Cell")}),
+                      Shape("Cell", 4, {field("x", 0, WB_I32)}, WB_CATEGORY_STRUCT)});
+    const wb_entity entity = spawn_with(world, 7, FIRST + 1);
+    const Shape tile("Tile", 4, {field("x", 0, WB_I32)}, WB_CATEGORY_STRUCT);
+    EXPECT_EQ(redefine(world, {was(tile.desc, cell)}).dropped, Names{});
+    EXPECT_EQ(number(world, entity, "at.x", FIRST + 1), 7);
+}
+
 TEST(Redefine, AnIdenticalTypeChangesNothing) {
     const World world;
     const wb_entity entity = world.spawn({POSITION});

@@ -22,8 +22,8 @@ class Allocator {
 
     // Lets `count` more allocations succeed and fails the next; with `stay_empty`, all later ones too.
     void fail_after(int64_t count, bool stay_empty = false) {
-        fail_at_ = requests_ + count;
         stay_empty_ = stay_empty;
+        fail_at_ = requests_ + count;
     }
     void stop_failing() {
         fail_at_ = -1;
@@ -55,8 +55,8 @@ class Allocator {
 
     static void *allocate(void *user, uint64_t size) {
         auto *self = static_cast<Allocator *>(user);
-        const int64_t index = self->requests_++;
-        if (self->fail_at_ >= 0 && (index == self->fail_at_ || (self->stay_empty_ && index > self->fail_at_))) {
+        const int64_t index = self->requests_++, fail_at = self->fail_at_;
+        if (fail_at >= 0 && (index == fail_at || (self->stay_empty_ && index > fail_at))) {
             self->failures_++;
             return nullptr;
         }
@@ -82,8 +82,8 @@ class Allocator {
     }
 
     wb_allocator table_{sizeof(wb_allocator), allocate, release, this};
-    int64_t fail_at_ = -1;
-    bool stay_empty_ = false;
+    std::atomic<int64_t> fail_at_{-1};
+    std::atomic<bool> stay_empty_{false};
     std::atomic<int64_t> requests_{0};
     std::atomic<int64_t> failures_{0};
     std::atomic<int64_t> live_blocks_{0};

@@ -44,8 +44,10 @@ static const wbi_type *find_successor(const wbi_load *load, const char *name) {
 
 // A former name does not take a type that another former name has taken.
 static const wbi_type *find_registered(const wbi_load *load, uint32_t index) {
-    const wbi_type *type = find_successor(load, load->snapshot->types.items[index].type->desc.name);
-    for (uint32_t i = 0; type && i < index; i++) {
+    const char *name = load->snapshot->types.items[index].type->desc.name;
+    const wbi_type *type = find_successor(load, name);
+    if (!type || strcmp(type->desc.name, name) == 0) return type;
+    for (uint32_t i = 0; i < index; i++) {
         if (load->bindings[i].type == type) return NULL;
     }
     return type;

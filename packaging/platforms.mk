@@ -84,7 +84,7 @@ APT_compilers += clang:clang
 PIP_compilers += $(PIP_PYTEST)
 PIP_platforms += $(PIP_PYTEST)
 
-WITH_WINE := $(call locked,wine) sh packaging/platforms/with-wine.sh "$(PORTS)/wine"
+WITH_WINE := $(call locked,wine) sh packaging/platforms/with-wine.sh
 PLATFORM_TESTS = env WB_BUILD="$(BUILD)" WB_WINDOWS_RUNTIMES="$(WINDOWS_RUNTIMES)" "$(PYTHON)" -m pytest --quiet
 # The comparison with Effekseer tests a model, not a platform, and takes minutes in an emulator.
 EMULATED_CTEST := env WB_PARTICLE_SAMPLE_STEP=8 $(CTEST)
